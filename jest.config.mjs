@@ -1,0 +1,21 @@
+export default {
+  roots: ['libs', 'services', 'web', 'e2e'],
+  testMatch: ['**/*.spec.ts'],
+  testTimeout: 60_000,
+  // Most tests start several processes of their own.
+  maxWorkers: 1,
+  // Several dependencies ship only as ES modules, so everything is compiled to CommonJS.
+  transformIgnorePatterns: ['/node_modules/(playwright-core|koffi|ioredis|bullmq|axe-core)/'],
+  transform: {
+    '\\.(ts|m?js)$': [
+      '@swc/jest',
+      {
+        jsc: {
+          target: 'es2023',
+          parser: { syntax: 'typescript', decorators: true },
+          transform: { legacyDecorator: true, decoratorMetadata: true },
+        },
+      },
+    ],
+  },
+};

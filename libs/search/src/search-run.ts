@@ -1,0 +1,35 @@
+import type { Hit, HitDetails, HostQuery, Scope, SearchBatch, SkipReason } from '@fleetfind/contracts';
+import type { Stats } from 'node:fs';
+import type { AccessPolicy } from './access/access-policy';
+
+/** A path with one character for each byte (latin1), so that names which are not UTF-8 survive. */
+export type BytePath = string;
+
+/** A regular file that passed every filter but those on its contents. */
+export interface Candidate {
+  /** As it is reported: below the start path as that was asked for. */
+  path: BytePath;
+  /** With the start path's links resolved. */
+  realPath: BytePath;
+}
+
+/** One search in progress: what the walk offers to the stages that read files. */
+export interface SearchRun {
+  readonly query: HostQuery;
+  readonly scope: Scope;
+  readonly policy: AccessPolicy;
+  /** Aborts on cancel, on timeout, and once the limit is known to cut. */
+  readonly signal: AbortSignal;
+  /** Walks the start paths as they are now. `follow` calls it again to find new files. */
+  candidates(): AsyncIterable<Candidate[]>;
+  toHit(path: BytePath, stats: Stats, details: HitDetails): Hit;
+  /** Applies limit and sort, batches, and waits while the reader is behind. */
+  addHits(hits: Hit[]): Promise<void>;
+  /** Sends a batch after every hit added so far. */
+  send(batch: SearchBatch): Promise<void>;
+  skip(reason: SkipReason, path: BytePath): void;
+  /** Records that a limit cut a file's lines. */
+  markTruncated(): void;
+  /** `follow` is now watching: every line written from here on will be seen. */
+  markFollowing(): void;
+}

@@ -1,0 +1,48 @@
+// Usage: node scripts/build.mjs [fleetfind|gateway|agent|engine|web]...  (default: all)
+// FLEETFIND_DIST names another output folder; it must be able to reach node_modules.
+import { chmod } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'rolldown';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = resolve(root, process.env.FLEETFIND_DIST ?? 'dist');
+
+/** @type {Record<string, string>} */
+const BUNDLES = {
+  fleetfind: 'services/cli/src/main.ts',
+  gateway: 'services/gateway/src/index.ts',
+  agent: 'services/agent/src/index.ts',
+  engine: 'libs/search/src/engine-main.ts',
+};
+
+const NATIVE = ['@vscode/ripgrep', 'koffi'];
+const UNUSED_NEST_PEERS =
+  /^(@nestjs\/(microservices|websockets|platform-express)|class-(validator|transformer)|@fastify\/(view|multipart))(\/|$)/;
+
+/** @param {string} name */
+async function bundle(name) {
+  const input = BUNDLES[name];
+  if (!input) throw new Error(`Unknown target "${name}". Choose from: ${Object.keys(BUNDLES).join(', ')}, web.`);
+  const file = join(dist, `${name}.js`);
+  await build({
+    cwd: root,
+    input,
+    platform: 'node',
+    external: [...NATIVE, UNUSED_NEST_PEERS],
+    output: { file, format: 'esm', codeSplitting: false },
+  });
+  if (name === 'fleetfind') await chmod(file, 0o755);
+}
+
+async function buildConsole() {
+  const vite = await import('vite');
+  await vite.build({
+    root: join(root, 'web'),
+    logLevel: 'warn',
+    build: { outDir: join(dist, 'web'), emptyOutDir: true },
+  });
+}
+
+const targets = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(BUNDLES), 'web'];
+await Promise.all(targets.map((name) => (name === 'web' ? buildConsole() : bundle(name))));
