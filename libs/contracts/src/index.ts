@@ -13,3 +13,4 @@ export * from './api-fleet';
 export * from './api-people';
 export * from './host-selectors';
 export * from './version';
+export * from './csv';

@@ -1,0 +1,37 @@
+import { saveSearchSchema, type Query, type SavedSearch } from '@fleetfind/contracts';
+import { Body, Controller, Delete, Get, HttpCode, Param, Put } from '@nestjs/common';
+import { ApiOperation } from '@nestjs/swagger';
+import type { Principal } from '../auth/principal';
+import { Caller, Requires } from '../auth/route-access';
+import { SavedSearches } from './saved-searches';
+
+@Controller('api/saved-searches')
+export class SavedSearchesController {
+  constructor(private readonly savedSearches: SavedSearches) {}
+
+  @Get()
+  @Requires('viewer')
+  @ApiOperation({ summary: "Lists the caller's saved searches" })
+  async list(@Caller() caller: Principal): Promise<{ savedSearches: SavedSearch[] }> {
+    return { savedSearches: await this.savedSearches.list(caller.userId) };
+  }
+
+  @Put(':name')
+  @Requires('viewer')
+  @ApiOperation({ summary: 'Saves a query under a name, replacing one of that name' })
+  save(
+    @Caller() caller: Principal,
+    @Param('name') name: string,
+    @Body({ schema: saveSearchSchema }) body: { query: Query },
+  ): Promise<SavedSearch> {
+    return this.savedSearches.save(caller.userId, name, body.query);
+  }
+
+  @Delete(':name')
+  @HttpCode(204)
+  @Requires('viewer')
+  @ApiOperation({ summary: 'Removes a saved search' })
+  remove(@Caller() caller: Principal, @Param('name') name: string): Promise<void> {
+    return this.savedSearches.remove(caller.userId, name);
+  }
+}
