@@ -1,0 +1,147 @@
+import { FleetfindError, type Scope } from '@fleetfind/contracts';
+import { realpath } from 'node:fs/promises';
+import { posix } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { EngineSettings } from '../engine-api';
+import type { BytePath } from '../search-run';
+import { SecretNames } from './secret-names';
+
+/** A configured path and the place that it leads to. */
+export interface Root {
+  path: BytePath;
+  realPath: BytePath;
+}
+
+interface Place {
+  path: BytePath;
+  realPath?: BytePath;
+  resolving?: Promise<unknown>;
+}
+
+/** How long a path on a hung mount may hold up the others. Its last known place then stands. */
+const RESOLVE_PATIENCE_MS = 2_000;
+
+export function isWithin(path: BytePath, directory: BytePath): boolean {
+  return (
+    directory === '/' ||
+    (path.startsWith(directory) && (path.length === directory.length || path[directory.length] === '/'))
+  );
+}
+
+function normalize(path: string): BytePath {
+  return Buffer.from(posix.resolve(path)).toString('latin1');
+}
+
+function resolvePlace(place: Place): Promise<unknown> {
+  if (place.resolving) return place.resolving;
+  const resolved = realpath(Buffer.from(place.path, 'latin1'), 'latin1')
+    .catch(() => undefined)
+    .then((realPath) => Object.assign(place, { realPath, resolving: undefined }));
+  place.resolving = Promise.race([resolved, delay(RESOLVE_PATIENCE_MS, undefined, { ref: false })]);
+  return place.resolving;
+}
+
+/** The host's word on what may be listed and read. Every path given to it has its links resolved already. */
+export class AccessPolicy {
+  private readonly rootPlaces: Place[];
+  private readonly privatePlaces: Place[];
+  private readonly secretNames: SecretNames;
+  private readonly scopePaths = new WeakMap<Scope, BytePath[]>();
+  /** Those that existed at the last `refresh`. */
+  roots: Root[] = [];
+  /** Every root as configured, whether it exists or not. */
+  readonly rootPaths: BytePath[];
+
+  constructor(settings: EngineSettings) {
+    this.rootPaths = [...new Set(settings.roots.map(normalize))];
+    if (this.rootPaths.includes('/')) {
+      throw new FleetfindError(
+        400,
+        'bad-root',
+        '"/" cannot be a root. Name the directories to search, such as /etc and /var/log.',
+      );
+    }
+    this.rootPlaces = this.rootPaths.map((path) => ({ path }));
+    this.privatePlaces = settings.privatePaths.map((path) => ({ path: normalize(path) }));
+    this.secretNames = new SecretNames(settings.secrets);
+  }
+
+  /** Call before each task: a root may have appeared, or be a link that now leads elsewhere. */
+  async refresh(): Promise<void> {
+    await Promise.all([...this.rootPlaces, ...this.privatePlaces].map(resolvePlace));
+    this.roots = this.rootPlaces.flatMap(({ path, realPath }) =>
+      realPath && realPath !== '/' ? [{ path, realPath }] : [],
+    );
+  }
+
+  /** Whether the path lies inside a root and inside the scope's paths. */
+  allows(realPath: BytePath, scope: Scope): boolean {
+    if (!this.roots.some((root) => isWithin(realPath, root.realPath))) return false;
+    return this.realScopePaths(scope)?.some((path) => isWithin(realPath, path)) ?? true;
+  }
+
+  /** Whether a path that could not be resolved is spelled as one that is allowed, so that "missing" reveals nothing. */
+  allowsSpelling(path: BytePath, scope: Scope): boolean {
+    return this.throughRoots(path).some((realPath) => this.allows(realPath, scope));
+  }
+
+  /** The outermost allowed places at or below a path that is itself not allowed, such as `/` or `/var`. */
+  startsBelow(realPath: BytePath, scope: Scope): Root[] {
+    const scopePaths = this.realScopePaths(scope) ?? ['/'];
+    const starts = this.roots
+      .flatMap((root) =>
+        scopePaths.flatMap((inScope) => {
+          if (isWithin(root.realPath, inScope)) return [root];
+          if (!isWithin(inScope, root.realPath)) return [];
+          return [{ path: root.path + inScope.slice(root.realPath.length), realPath: inScope }];
+        }),
+      )
+      .filter((start) => isWithin(start.realPath, realPath) || isWithin(start.path, realPath));
+    return starts.filter((start, index) =>
+      starts.every((other, at) =>
+        other.realPath === start.realPath ? at >= index : !isWithin(start.realPath, other.realPath),
+      ),
+    );
+  }
+
+  /** Whether the contents at this path are withheld, going by the path alone. */
+  isSecret(path: BytePath): boolean {
+    return this.isPrivate(path) || this.secretNames.isSecret(path);
+  }
+
+  /** Whether the host's settings release this file even if its contents look like a secret. */
+  isReleased(realPath: BytePath): boolean {
+    return this.secretNames.isAllowed(realPath) && !this.isPrivate(realPath);
+  }
+
+  get privatePaths(): BytePath[] {
+    return this.privatePlaces.map((place) => place.realPath ?? place.path);
+  }
+
+  private isPrivate(path: BytePath): boolean {
+    return this.privatePlaces.some(
+      (place) => isWithin(path, place.path) || isWithin(path, place.realPath ?? place.path),
+    );
+  }
+
+  /** Only the links that are roots are resolved in a scope: its user may be able to change any other. */
+  private realScopePaths(scope: Scope): BytePath[] | undefined {
+    if (!scope.paths) return undefined;
+    let paths = this.scopePaths.get(scope);
+    if (!paths) {
+      paths = scope.paths
+        .map(normalize)
+        .flatMap((path) => [
+          ...this.throughRoots(path),
+          ...this.roots.filter((root) => isWithin(root.path, path)).map((root) => root.realPath),
+        ]);
+      this.scopePaths.set(scope, paths);
+    }
+    return paths;
+  }
+
+  private throughRoots(path: BytePath): BytePath[] {
+    const roots = this.roots.filter((root) => isWithin(path, root.path));
+    return [path, ...roots.map((root) => root.realPath + path.slice(root.path.length))];
+  }
+}

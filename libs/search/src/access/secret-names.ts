@@ -1,0 +1,94 @@
+import picomatch from 'picomatch';
+import type { BytePath } from '../search-run';
+
+/** A glob without "/" names a file anywhere; a relative one names a path's last parts. */
+const BUILT_IN_SECRETS = [
+  // Password hashes
+  ...['shadow', 'gshadow', 'opasswd', 'master.passwd', 'smbpasswd', 'passdb.tdb', '*htpasswd', '.htdigest'],
+  // Private keys and key stores
+  ...['id_{rsa,dsa,ecdsa,ed25519}*', 'ssh_host_*key', '*.key', '*[-_.]key.pem', 'key.pem', 'privkey*.pem'],
+  ...['*.{p12,pfx,ppk,jks,keystore,keytab,kdbx}', 'secring.gpg', 'private-keys-v1.d/*', 'etc/ssl/private/**'],
+  ...['pki/**/private/**', 'ipsec.secrets', '{chap,pap}-secrets', '.google_authenticator'],
+  // Environment files
+  ...['.env', '.env[._-]*', '*.env', '.envrc'],
+  // Cloud, kube and registry credentials
+  ...['.aws/{credentials,config}', '.aws/{sso,cli}/cache/*', '.azure/**', '.config/gcloud/**', '.aliyun/config.json'],
+  ...['.ossutilconfig', '.tccli/*.credential', '.s3cfg', '.boto', '{.,}passwd-{s3fs,ossfs}', 'rclone.conf'],
+  ...['.kube/config*', '{*.,}kubeconfig', 'etc/kubernetes/*.conf', 'k3s.yaml', '.docker/config.json', '*.tfstate'],
+  ...['.vault-token', '.netrc', '.git-credentials', '.npmrc', '.pypirc', '.config/gh/hosts.yml'],
+  // Database credentials
+  ...['.pgpass', '.pg_service.conf', '.my.cnf', '.mylogin.cnf', 'mysql/debian.cnf', '.mysql_secret', '.erlang.cookie'],
+  // Histories
+  ...['.*_history', '.history', '.zhistory', '.histfile', 'fish_history', '.dbshell', '.viminfo'],
+];
+
+const BUILT_IN_PUBLIC = ['*.pub', '.env.{example,sample,template,dist}'];
+
+/** What editors, package managers, rotation and people add to the name of a copy. */
+const COPY_SUFFIX =
+  /(?:[~#+-]|[._ -]*(?:bak|backup|copy|\(\d+\))|[._-](?:bk|old|orig|saved?|tmp|new|sw[a-p]|un|txt|rpm(?:new|save|orig)|(?:dpkg|ucf)-[a-z]+|gz|bz2|xz|zst)|[._~-]?\d+|[._ -]*\xe5\x89\xaf\xe6\x9c\xac)$/i;
+
+type PathTest = (path: BytePath, name: BytePath) => boolean;
+
+function compileGlobs(globs: string[]): PathTest {
+  const anyOf = (some: string[]): RegExp => {
+    const sources = some.map((glob) => picomatch.makeRe(glob, { dot: true, fastpaths: false }).source);
+    return new RegExp(sources.join('|') || '(?!)', 'is');
+  };
+  const byteGlobs = globs.map((glob) => Buffer.from(glob).toString('latin1'));
+  const names = anyOf(byteGlobs.filter((glob) => !glob.includes('/')));
+  const pathGlobs = byteGlobs
+    .filter((glob) => glob.includes('/'))
+    .map((glob) => (glob[0] === '/' ? glob : `**/${glob}`));
+  const paths = anyOf(pathGlobs);
+  const directories = anyOf(
+    pathGlobs.map((glob) => (glob.endsWith('**') ? glob : glob.slice(0, glob.lastIndexOf('/')) || '**')),
+  );
+
+  // Files come directory by directory, and few directories can hold a file that a path glob names.
+  let lastDirectory: BytePath | undefined;
+  let worthTesting = false;
+  return (path, name) => {
+    if (names.test(name)) return true;
+    const directory = path.slice(0, -name.length - 1);
+    if (directory !== lastDirectory) [lastDirectory, worthTesting] = [directory, directories.test(directory)];
+    return worthTesting && paths.test(path);
+  };
+}
+
+/** Tells secrets by their paths. The host's `allow` wins over the built-in list and over its own `add`. */
+export class SecretNames {
+  private readonly secret = compileGlobs(BUILT_IN_SECRETS);
+  private readonly harmless = compileGlobs(BUILT_IN_PUBLIC);
+  private readonly added: PathTest;
+  private readonly allowed: PathTest;
+
+  constructor({ add = [], allow = [] }: { add?: string[]; allow?: string[] } = {}) {
+    this.added = compileGlobs(add);
+    this.allowed = compileGlobs(allow);
+  }
+
+  isAllowed(path: BytePath): boolean {
+    return this.allowed(path, path.slice(path.lastIndexOf('/') + 1));
+  }
+
+  /** Whether the path names a secret, or a backup or editor's copy of one. */
+  isSecret(path: BytePath): boolean {
+    const directory = path.slice(0, path.lastIndexOf('/') + 1);
+    let name = path.slice(directory.length);
+    for (let isCopy = false; name; isCopy = true) {
+      // Vim hides its swap and undo files behind a dot; Emacs wraps its own in "#".
+      const unwrapped = isCopy && (name[0] === '.' || name[0] === '#') ? name.slice(1) : '';
+      if (this.lists(directory, name) || (unwrapped && this.lists(directory, unwrapped))) return !this.isAllowed(path);
+      const suffix = COPY_SUFFIX.exec(name);
+      if (!suffix) return false;
+      name = name.slice(0, suffix.index);
+    }
+    return false;
+  }
+
+  private lists(directory: BytePath, name: BytePath): boolean {
+    const path = directory + name;
+    return (this.secret(path, name) && !this.harmless(path, name)) || this.added(path, name);
+  }
+}
