@@ -2,10 +2,8 @@
 // FLEETFIND_DIST names another output folder; it must be able to reach node_modules.
 import { chmod } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { build } from 'rolldown';
+import { bundle, root } from './bundle.mjs';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = resolve(root, process.env.FLEETFIND_DIST ?? 'dist');
 
 /** @type {Record<string, string>} */
@@ -16,22 +14,12 @@ const BUNDLES = {
   engine: 'libs/search/src/engine-main.ts',
 };
 
-const NATIVE = ['@vscode/ripgrep', 'koffi'];
-const UNUSED_NEST_PEERS =
-  /^(@nestjs\/(microservices|websockets|platform-express)|class-(validator|transformer)|@fastify\/(view|multipart))(\/|$)/;
-
 /** @param {string} name */
-async function bundle(name) {
+async function buildProgram(name) {
   const input = BUNDLES[name];
   if (!input) throw new Error(`Unknown target "${name}". Choose from: ${Object.keys(BUNDLES).join(', ')}, web.`);
   const file = join(dist, `${name}.js`);
-  await build({
-    cwd: root,
-    input,
-    platform: 'node',
-    external: [...NATIVE, UNUSED_NEST_PEERS],
-    output: { file, format: 'esm', codeSplitting: false },
-  });
+  await bundle(input, file);
   if (name === 'fleetfind') await chmod(file, 0o755);
 }
 
@@ -45,4 +33,4 @@ async function buildConsole() {
 }
 
 const targets = process.argv.length > 2 ? process.argv.slice(2) : [...Object.keys(BUNDLES), 'web'];
-await Promise.all(targets.map((name) => (name === 'web' ? buildConsole() : bundle(name))));
+await Promise.all(targets.map((name) => (name === 'web' ? buildConsole() : buildProgram(name))));

@@ -1,0 +1,3 @@
+export { findRedisProgram, obtainRedisProgram } from './redis-program';
+export { startRedisServer, type RedisServer, type RedisServerOptions } from './redis-server';
+export { findOnPath, obtainProgram, type ProgramSource } from './system-packages';
