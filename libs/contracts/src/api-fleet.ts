@@ -60,13 +60,15 @@ export interface JoinToken {
   command: string;
 }
 
-/** POST /api/enrol. The agent makes the password, so repeating a request whose reply was lost is harmless. */
+/**
+ * POST /api/enrol. The agent makes the password, so repeating a request whose reply was lost is harmless.
+ * A host that is already enrolled needs no token, and so learns whether it still is.
+ */
 export const enrolRequestSchema = z.object({
-  token: z.string().min(1).max(300),
+  token: z.string().min(1).max(300).optional(),
   name: hostNameSchema,
   passwordSha256: z.string().regex(/^[0-9a-f]{64}$/),
   labels: labelsSchema.optional(),
-  concurrency: concurrencySchema.optional(),
 });
 export type EnrolRequest = z.infer<typeof enrolRequestSchema>;
 

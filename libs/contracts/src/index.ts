@@ -14,3 +14,4 @@ export * from './api-people';
 export * from './host-selectors';
 export * from './version';
 export * from './csv';
+export * from './agent-protocol';

@@ -1,0 +1,48 @@
+import { messageOf } from '@fleetfind/contracts';
+import { Redis, type RedisOptions } from 'ioredis';
+import { setTimeout as delay } from 'node:timers/promises';
+
+export interface RedisAddress {
+  redisUrl: string;
+  redisCa?: string;
+}
+
+export type ErrorListener = (error: Error) => void;
+
+/** Longer than any blocking read, so only a half-open link reaches it. */
+const SOCKET_TIMEOUT_MS = 15_000;
+
+/** A lazy connection whose commands wait for Redis, and are sent again if their reply is lost. */
+export function createConnection({ redisUrl, redisCa }: RedisAddress, options: RedisOptions = {}): Redis {
+  return new Redis(redisUrl, {
+    lazyConnect: true,
+    maxRetriesPerRequest: null,
+    socketTimeout: SOCKET_TIMEOUT_MS,
+    disableClientInfo: true,
+    retryStrategy: (attempt) => Math.min(attempt * 100, 500),
+    ...(redisUrl.startsWith('rediss:') && { tls: { ca: redisCa } }),
+    ...options,
+    replyMapping: 'legacy',
+  });
+}
+
+const OUTAGE =
+  /^(OOM|LOADING|BUSY|MISCONF|READONLY|NOAUTH|WRONGPASS)\b|-?OOM command not allowed|Connection is closed|Stream isn't writeable|max retries per request|Socket timeout|Command timed out|\bE(CONNRESET|CONNREFUSED|PIPE|TIMEDOUT)\b/;
+
+/** Whether Redis cannot serve just now, as opposed to the command being wrong. */
+export function isOutage(error: unknown): boolean {
+  const causes = (error as { previousErrors?: unknown[] } | undefined)?.previousErrors ?? [];
+  return [error, ...causes].some((cause) => OUTAGE.test(messageOf(cause)));
+}
+
+/** Repeats an idempotent command until Redis takes it. */
+export async function outlastOutage<Result>(command: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  for (;;) {
+    try {
+      return await command();
+    } catch (error) {
+      if (!isOutage(error)) throw error;
+      await delay(250, undefined, { signal, ref: false });
+    }
+  }
+}

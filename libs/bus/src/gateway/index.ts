@@ -1,0 +1,18 @@
+export { isOutage, type RedisAddress } from '../connection';
+export type { FilePart } from '../file-frame';
+export { HostKeys } from '../host-keys';
+export { PubSub } from '../pub-sub';
+export { script } from '../script';
+export { Wakeup } from '../wakeup';
+export { Connections } from './connections';
+export { receiveFile } from './file-transfer';
+export { HostJobs } from './host-jobs';
+export type { BadMessage } from './host-message';
+export { readPresence, type WorkerPresence } from './host-presence';
+export { HostUsers } from './host-users';
+export { eventsOf, type HitsItem, type LogEntry, type LogItem } from './log-entry';
+export { lastEventOf, LogReader, turnGone } from './log-reader';
+export { LogWriter, TurnLostError } from './log-writer';
+export { checkRedis, FORMAT_KEY, infoField, redisProblems, STORE_FORMAT } from './redis-check';
+export { TurnQueue } from './turn-queue';
+export { TurnStore, type StoredTurn } from './turn-store';

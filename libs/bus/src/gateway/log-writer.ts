@@ -1,0 +1,200 @@
+import { setImmediate as nextTurnOfLoop } from 'node:timers/promises';
+import { LUA_NOW, script } from '../script';
+import type { Connections } from './connections';
+import { eventCount, packItems, serialiseItem, type LogItem } from './log-entry';
+import { lastEventOf, readEntries } from './log-reader';
+import { checkpointKey, ENDED_TURNS, LOG_BYTES, logKey, metaKey, RUNNING_TURNS, runningByOwnerKey } from './turn-keys';
+
+const ENTRY_LENGTH = 64 * 1024;
+
+/** Another coordinator has the turn now, or it was removed. */
+export class TurnLostError extends Error {}
+
+const claim = script<[string, string, string, string, number, string | null] | null>(
+  'ffClaimTurn',
+  `local owner, record, events, commits, cancelled, done =
+    unpack(redis.call('HMGET', KEYS[1], 'owner', 'record', 'events', 'commits', 'cancelled', 'done'))
+  if not record or done then return false end
+  return {owner, record, events, commits, redis.call('HINCRBY', KEYS[1], 'epoch', 1), cancelled}`,
+);
+
+/**
+ * Appends entries and updates the checkpoint as one step, if the caller's epoch is still the turn's. A commit that is
+ * sent twice applies once. A full Redis refuses the first write, and with it all of them.
+ * ARGV: turnId, epoch, commit number, done, bytes to keep (0: all), entry count; first, last and data of each entry;
+ * then the checkpoint's fields and values.
+ */
+const commit = script<number>(
+  'ffCommitTurn',
+  `local epoch, commits = unpack(redis.call('HMGET', KEYS[1], 'epoch', 'commits'))
+  if epoch ~= ARGV[2] then return 0 end
+  if commits == ARGV[3] then return 1 end
+  if commits + 1 ~= tonumber(ARGV[3]) then return 0 end
+  redis.call('HSET', KEYS[1], 'commits', ARGV[3])
+  local added, fields = 0, 7 + 3 * ARGV[6]
+  for i = 7, fields - 1, 3 do
+    redis.call('XADD', KEYS[2], ARGV[i + 1] .. '-0', 'first', ARGV[i], 'data', ARGV[i + 2])
+    redis.call('HSET', KEYS[1], 'events', ARGV[i + 1])
+    added = added + #ARGV[i + 2]
+  end
+  local keep, stored = tonumber(ARGV[5]), tonumber(redis.call('HGET', KEYS[1], 'bytes'))
+  while keep > 0 and stored + added > keep do
+    local oldest = redis.call('XRANGE', KEYS[2], '-', '+', 'COUNT', 2)
+    if not oldest[2] then break end
+    redis.call('XTRIM', KEYS[2], 'MINID', oldest[2][1])
+    redis.call('HSET', KEYS[1], 'firstKept', oldest[2][2][2])
+    added = added - #oldest[1][2][4]
+  end
+  redis.call('HINCRBY', KEYS[1], 'bytes', added)
+  redis.call('INCRBY', KEYS[7], added)
+  if ARGV[4] == '1' then
+    ${LUA_NOW}
+    redis.call('HSET', KEYS[1], 'done', 1)
+    redis.call('UNLINK', KEYS[3])
+    redis.call('ZREM', KEYS[4], ARGV[1])
+    redis.call('SREM', KEYS[5], ARGV[1])
+    redis.call('ZADD', KEYS[6], now, ARGV[1])
+  else
+    for i = fields, #ARGV, 2 do redis.call('HSET', KEYS[3], ARGV[i], ARGV[i + 1]) end
+  end
+  if fields > 7 then redis.call('PUBLISH', KEYS[2], '') end
+  return 1`,
+);
+
+export interface TurnPulse {
+  cancelled: boolean;
+  /** Streams that are open now, counted once for each gateway. */
+  readers: number;
+  /** Grows whenever a stream closes early. */
+  reads: number;
+}
+
+interface Claim {
+  turnId: string;
+  owner: string;
+  record: string;
+  epoch: number;
+  events: number;
+  commits: number;
+  cancelled: boolean;
+}
+
+/** The only writer of a turn's log. What is appended without an await in between is committed together. */
+export class LogWriter {
+  /** From now on, older entries are dropped beyond this many bytes. 0 keeps all. */
+  keepBytes = 0;
+  private items: LogItem[] = [];
+  private checkpoint = new Map<string, string>();
+  private committed: Promise<void> = Promise.resolve();
+  private scheduled = false;
+
+  private constructor(
+    private readonly connections: Connections,
+    readonly claim: Claim,
+  ) {}
+
+  /** Takes the turn from whoever had it. Gives nothing if it is done or gone. */
+  static async claim(connections: Connections, turnId: string): Promise<LogWriter | undefined> {
+    const reply = await connections.insist((redis) => claim(redis, [metaKey(turnId)]));
+    if (!reply) return undefined;
+    const [owner, record, events, commits, epoch, cancelled] = reply;
+    const counts = { epoch, events: Number(events), commits: Number(commits) };
+    return new LogWriter(connections, { turnId, owner, record, cancelled: Boolean(cancelled), ...counts });
+  }
+
+  loadCheckpoint(): Promise<Record<string, string>> {
+    return this.connections.insist((redis) => redis.hgetall(checkpointKey(this.claim.turnId)));
+  }
+
+  /** What earlier writers have logged. */
+  async *replay(): AsyncGenerator<LogItem, void> {
+    for (let after = 0; after < this.claim.events;) {
+      const entries = await this.connections.insist((redis) => readEntries(redis, this.claim.turnId, after));
+      if (!entries.length) throw new TurnLostError('The log is gone.');
+      for (const entry of entries) {
+        yield* entry.items;
+        after = lastEventOf(entry);
+      }
+    }
+  }
+
+  append(item: LogItem): void {
+    this.items.push(item);
+    this.schedule();
+  }
+
+  save(field: string, value: string): void {
+    this.checkpoint.set(field, value);
+    this.schedule();
+  }
+
+  /** Resolves once all that was appended or saved is in Redis. After one failure it always rejects. */
+  flushed(): Promise<void> {
+    return this.committed;
+  }
+
+  async pulse(): Promise<TurnPulse> {
+    const { turnId, epoch } = this.claim;
+    const [[current, cancelled, reads], [, readers]] = await this.connections.insist((redis) =>
+      Promise.all([
+        redis.hmget(metaKey(turnId), 'epoch', 'cancelled', 'reads'),
+        redis.pubsub('NUMSUB', logKey(turnId)),
+      ]),
+    );
+    if (Number(current) !== epoch) throw new TurnLostError('The turn was taken over or removed.');
+    return { cancelled: Boolean(cancelled), readers: Number(readers), reads: Number(reads) };
+  }
+
+  private schedule(): void {
+    if (this.scheduled) return;
+    this.scheduled = true;
+    this.committed = this.committed.then(() => nextTurnOfLoop()).then(() => this.commit());
+    // Callers learn of a failure through flushed().
+    this.committed.catch(() => undefined);
+  }
+
+  private async commit(): Promise<void> {
+    const { items, checkpoint, claim } = this;
+    [this.items, this.checkpoint, this.scheduled] = [[], new Map(), false];
+    const entries = await Promise.all(this.toEntries(items));
+    const done = Number(items.at(-1)?.type === 'done');
+    const { turnId, owner, epoch } = claim;
+    const keys = [
+      metaKey(turnId),
+      logKey(turnId),
+      checkpointKey(turnId),
+      RUNNING_TURNS,
+      runningByOwnerKey(owner),
+      ENDED_TURNS,
+      LOG_BYTES,
+    ];
+    const args = [
+      turnId,
+      epoch,
+      ++claim.commits,
+      done,
+      this.keepBytes,
+      entries.length,
+      ...entries.flat(),
+      ...[...checkpoint].flat(),
+    ];
+    if (!(await this.connections.insist((redis) => commit(redis, keys, args)))) {
+      throw new TurnLostError('The turn was taken over or removed.');
+    }
+  }
+
+  private toEntries(items: LogItem[]): Promise<[first: number, last: number, data: Buffer | string]>[] {
+    const groups: { first: number; last: number; length: number; serialised: string[] }[] = [];
+    for (const item of items) {
+      let group = groups.at(-1);
+      if (!group || group.length >= ENTRY_LENGTH) {
+        groups.push((group = { first: this.claim.events + 1, last: 0, length: 0, serialised: [] }));
+      }
+      const json = serialiseItem(item);
+      group.serialised.push(json);
+      group.length += json.length;
+      group.last = this.claim.events += eventCount(item);
+    }
+    return groups.map(async ({ first, last, serialised }) => [first, last, await packItems(serialised)]);
+  }
+}
