@@ -15,3 +15,4 @@ export * from './host-selectors';
 export * from './version';
 export * from './csv';
 export * from './agent-protocol';
+export * from './api-audit';
