@@ -1,0 +1,4 @@
+import type { ReactNode } from 'react';
+export function ConversationPage(): ReactNode {
+  return null;
+}

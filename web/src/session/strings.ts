@@ -1,0 +1,36 @@
+import { defineStrings } from '../i18n/define-strings';
+
+export const useStrings = defineStrings(
+  {
+    signIn: 'Sign in',
+    tagline: 'Find files on every host, in your own words.',
+    method: 'Way to sign in',
+    withPassword: 'With a password',
+    withToken: 'With a token',
+    name: 'Name',
+    password: 'Password',
+    token: 'Token',
+    sso: 'Sign in with single sign-on',
+    ended: 'You were signed out, because your sign-in expired or was revoked.',
+    noAccess: 'Your account has no access to fleetfind. Ask an admin to grant it.',
+    ssoFailed: 'Single sign-on failed. Try again; the gateway’s log has the cause.',
+    back: 'Go back as I am',
+    firstTime: 'First time here? Open the link that the gateway printed when it started.',
+  },
+  {
+    signIn: '登录',
+    tagline: '一句话，找遍每台主机上的文件。',
+    method: '登录方式',
+    withPassword: '密码登录',
+    withToken: '令牌登录',
+    name: '用户名',
+    password: '密码',
+    token: '令牌',
+    sso: '使用单点登录',
+    ended: '登录已过期或已被撤销，请重新登录。',
+    noAccess: '你的账户没有 fleetfind 的访问权限，请联系管理员授权。',
+    ssoFailed: '单点登录失败，请重试；具体原因见网关日志。',
+    back: '以当前身份返回',
+    firstTime: '第一次使用？请打开网关启动时打印的链接。',
+  },
+);
