@@ -1,0 +1,16 @@
+export { needsSignIn } from './api-error';
+export { browserTransport } from './browser-transport';
+export { downloadPath, exportPath, fileOf, FleetfindClient, withQuery } from './client';
+export type { ClientOptions, ExportFormat, PreviewPage } from './client';
+export { compareFiles, hostsWithout } from './comparison';
+export type { FileComparison, FileVersion } from './comparison';
+export { coverageOf } from './coverage';
+export type { Coverage } from './coverage';
+export { DIFF_LIMITS, diffCopies, hunkHeader } from './file-diff';
+export type { FileDiff } from './file-diff';
+export { KEPT } from './search-state';
+export type { FoundLine, SearchState } from './search-state';
+export type { HttpReply } from './transport';
+export { EMPTY_TURN, reduceTurn } from './turn-state';
+export type { TurnPart, TurnState } from './turn-state';
+export type { Connection, TurnListener, TurnSource, TurnStream } from './turn-stream';
