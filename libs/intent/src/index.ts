@@ -1,0 +1,3 @@
+export { summarise } from './summary/summarise';
+export { turnNote } from './summary/voice';
+export { languageOf } from './language';
