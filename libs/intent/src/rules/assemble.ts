@@ -1,0 +1,109 @@
+import type { Action, Content, Query } from '@fleetfind/contracts';
+import { isDeepStrictEqual } from 'node:util';
+import { contentOf } from './line-patterns';
+import { Refusal, type Clause, type Cue, type Noun } from './meaning';
+import { globsOfPart, namesOf } from './name-globs';
+import { permOf } from './permission-bits';
+
+/** What a request says by itself, before any earlier search is taken into account. */
+export interface Draft {
+  query: Omit<Query, 'content'>;
+  content: Partial<Content>;
+  action?: Action;
+  cues: Set<Cue>;
+  nouns: Set<Noun>;
+  subject?: string;
+  /** Times that may be about files or about log lines. */
+  openTimes: Clause[];
+}
+
+const LISTS = new Set(['hosts', 'paths', 'exclude']);
+
+/** Adds fields, refusing a second value for one: a Query would keep only one of the two. */
+export function merge(target: object, fields: object | undefined, text: string): void {
+  const known = target as Record<string, unknown>;
+  for (const [field, value] of Object.entries(fields ?? {})) {
+    const earlier = known[field];
+    if (value === undefined || isDeepStrictEqual(earlier, value)) continue;
+    if (earlier === undefined) known[field] = structuredClone(value);
+    else if (LISTS.has(field)) known[field] = [...new Set([earlier, value].flat())];
+    else if (field === 'not') merge(earlier as object, value as object, text);
+    else if (field === 'totals') known[field] = { by: 'host' };
+    else throw new Refusal('conflict', text);
+  }
+}
+
+/** Decides whether a bare value is a name or text to look for, where the rest of the request shows which. */
+function placeLoose(clause: Clause, clauses: Clause[], cues: Set<Cue>): Clause {
+  const { loose, text } = clause;
+  if (!loose) return clause;
+  const others = clauses.filter((other) => other !== clause);
+  const every = (pattern: RegExp): boolean => loose.items.every((item) => pattern.test(item.text));
+  const isMarked = loose.items.every(({ quoted, text: item }) => quoted || /[^a-z\s\p{Script=Han}]/u.test(item));
+  const asText = { text, content: contentOf(loose, false) };
+  const asName = { text, name: globsOfPart('whole', loose.items, false) };
+  const isAboutLines =
+    cues.has('grep') ||
+    cues.has('lines') ||
+    others.some(({ fields, content }) => fields?.follow || (content && !content.pattern));
+  if (/^\.{1,2}\/|^~/.test(loose.items[0]?.text ?? '')) throw new Refusal('relative-path', text);
+  if (others.some(({ content }) => content?.pattern) || loose.both) throw new Refusal('unknown', text);
+  if (isAboutLines) return asText;
+  if (others.some(({ name }) => name) && (isMarked || clause.cue === 'search')) return asText;
+  if (isMarked && (every(/[ =:(]|^[A-Z_]{3,}$|[a-z](?:Exception|Error)$|^\d+(?:\.\d+){3}$/) || cues.has('count')))
+    return asText;
+  if (isMarked && asName.name && (clause.cue !== 'search' || every(/\.\w+$/))) {
+    if (every(/\.\w+$/) || loose.items.every(({ quoted }) => quoted)) return asName;
+  }
+  throw new Refusal(
+    isMarked || clause.cue ? 'name-or-text' : 'unknown',
+    loose.items.map((item) => item.text).join(', '),
+  );
+}
+
+function typeOf(nouns: Set<Noun>, text: string): Query['type'] {
+  const types = [...nouns].filter((noun) => noun !== 'file');
+  if (types.length > 1) throw new Refusal('inexpressible', text);
+  if (types[0] === 'directory' && nouns.has('file')) throw new Refusal('conflict', text);
+  return types[0] === 'regular' ? 'file' : types[0];
+}
+
+const textOf = (clauses: Clause[]): string => clauses.map(({ text }) => text).join(' … ');
+
+export function assemble(parsed: Clause[]): Draft {
+  const cues = new Set(parsed.flatMap(({ cue }) => cue ?? []));
+  const clauses = parsed.map((clause) => placeLoose(clause, parsed, cues));
+  const nouns = new Set(clauses.flatMap(({ noun }) => noun ?? []));
+  const draft: Draft = { query: {}, content: {}, cues, nouns, openTimes: [] };
+  const { query } = draft;
+  for (const clause of clauses) {
+    const { fields, content, time, action, subject, text } = clause;
+    merge(query, fields, text);
+    merge(draft.content, content, text);
+    merge(draft, { subject }, text);
+    if (action && draft.action && action.kind !== draft.action.kind) throw new Refusal('conflict', text);
+    if (action) draft.action = action.kind === 'preview' ? { ...draft.action, ...action } : action;
+    if (time?.of === 'changed') merge(query, { changedAfter: time.after }, text);
+    else if (time?.of) merge(query, { modifiedAfter: time.after, modifiedBefore: time.before }, text);
+    else if (time) draft.openTimes.push(clause);
+  }
+
+  const named = clauses.filter(({ name }) => name);
+  const tests = named.flatMap(({ name }) => name ?? []);
+  if (cues.has('logs') && !tests.some(({ part }) => part === 'kind')) tests.push({ part: 'kind', globs: ['*.log'] });
+  merge(query, { names: namesOf(tests, textOf(named)) }, '');
+
+  const typed = textOf(clauses.filter(({ noun }) => noun));
+  if (!query.totals && !query.type) merge(query, { type: typeOf(nouns, typed) }, typed);
+
+  const granting = clauses.filter(({ grant }) => grant);
+  if (granting.length > 0) {
+    const perm = permOf(
+      granting.flatMap(({ grant }) => grant ?? []),
+      cues.has('at-least'),
+    );
+    if (!perm) throw new Refusal('inexpressible', textOf(granting));
+    merge(query, { perm }, textOf(granting));
+  }
+  return draft;
+}

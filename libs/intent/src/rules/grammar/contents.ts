@@ -1,0 +1,119 @@
+import type { Content } from '@fleetfind/contracts';
+import { contentOf } from '../line-patterns';
+import type { Meaning, ValueList } from '../meaning';
+import { clause, type Match } from '../production';
+
+const SOUGHT = '(texts | forced)';
+const LABEL = '(TEXT | REGEX | PATTERN)';
+
+function sought(m: Match): ValueList {
+  if (m.has('texts')) return m.get('texts');
+  const paths = m.all('path').map((text) => ({ text, quoted: false }));
+  return { items: [...m.all('forced', 'literal'), ...paths], both: false };
+}
+
+function holding(m: Match): Meaning {
+  const list = sought(m);
+  if (list.both && list.items.length > 1) return { fault: 'inexpressible' };
+  const content: Partial<Content> = contentOf(list, m.has('REGEX'));
+  if (m.has('NOT', 'LACK')) content.absent = true;
+  return { content, cue: m.has('LINES') ? 'lines' : undefined };
+}
+
+/** After a weak word such as "with", only text that cannot be anything else counts. */
+function holdingIfPlain(m: Match): Meaning | undefined {
+  const isPlain = sought(m).items.every(
+    ({ text, quoted }) => !/^\*|^\.\w+$/.test(text) && (quoted || /[A-Z_=]|\d\.\d/.test(text)),
+  );
+  return isPlain ? holding(m) : undefined;
+}
+
+export const CONTENTS = [
+  clause(
+    `(CONTENT INSIDE?)? (NOT? CONTAIN | LACK) (LINES (WITH | MATCH)?)? ${LABEL}* ${SOUGHT} (TEXT | LINES | CONTENT)?`,
+    holding,
+  ),
+  clause(
+    `(CONTENT INSIDE? | LINES) (NOT | NOT? (WITH | MATCH | CONTAIN | FOR)) ${LABEL}* texts (TEXT | LINES)?`,
+    (m) =>
+      m.has('LINES') && m.has('NOT')
+        ? {
+            content: { without: sought(m).items[0]?.text },
+            fault: sought(m).items.length > 1 ? 'inexpressible' : undefined,
+          }
+        : holding(m),
+  ),
+  clause(
+    `(NOT? (WITH | MATCH | FOR) | NOT)? ${LABEL}+ MATCH? (${SOUGHT} | path) TEXT?`,
+    (m) =>
+      m.has('PATTERN') && !m.has('TEXT', 'REGEX') && /^\*/.test(sought(m).items[0]?.text ?? '')
+        ? undefined
+        : holding(m),
+    1.1,
+  ),
+  clause('(NOT? WITH | NOT)? texts (TEXT | REGEX) | (NOT? WITH | NOT) texts CONTENT | FOR texts LINES', holding, 1.2),
+  clause('(NOT? (WITH | MATCH) | NOT) texts LINES?', holdingIfPlain, 1.5),
+  clause(`GREP FILLER? FOR? ${LABEL}* texts`, holding),
+  clause('(SEARCH | FIND) CONTENT texts | CONTENT (SEARCH | FIND) FOR? texts', holding),
+  clause(
+    '(SEARCH | FIND)? FOR? literal &(IN (EVERY | REGULAR | SLASH)* (FILE | LOGS | names))',
+    (m) => (/\*/.test(m.get('literal').text) ? undefined : holding(m)),
+    0.9,
+  ),
+  clause('texts (APPEARS | CONTAIN &(COUNT | END))', holding, 1.5),
+  clause(
+    '(SEARCH | FIND | FOR) FOR? texts',
+    (m) => ({ loose: m.get('texts'), cue: m.has('FIND') ? 'find' : 'search' }),
+    2.2,
+  ),
+  clause('literal', (m) => ({ loose: { items: [m.get('literal')], both: false } }), 3),
+  clause('MESSAGE TOPIC?', (m) => ({ content: { pattern: m.word('MESSAGE') }, cue: 'lines' }), 1.3),
+  clause(
+    '(literal | numeral) TOPIC',
+    (m) => {
+      const pattern = m.has('literal') ? m.get('literal').text : String(m.get('numeral'));
+      return m.has('literal') || /^[45]\d\d$/.test(pattern) ? { content: { pattern }, cue: 'lines' } : undefined;
+    },
+    1.3,
+  ),
+  clause(
+    'TOPIC ((OR | AND | COMMA | SLASH) TOPIC)*',
+    (m) => {
+      // Logs say "error" in English, but an application may well say it in Chinese.
+      const texts = [...m.words('TOPIC'), ...(m.text.match(/错误|超时|异常|警告|死锁/g) ?? [])];
+      return {
+        content: contentOf({ items: texts.map((text) => ({ text, quoted: false })), both: false }, false),
+        cue: 'lines',
+      };
+    },
+    1.4,
+  ),
+
+  clause(
+    '(EXCEPT | NOT) LINES (WITH | CONTAIN | MATCH) TEXT? texts | EXCEPT (WITH | CONTAIN)? texts LINES',
+    (m) => {
+      const [first, ...others] = m.get('texts').items;
+      return others.length > 0 ? { fault: 'inexpressible' } : { content: { without: first?.text } };
+    },
+    0.9,
+  ),
+  clause('WITH? count LINES CONTEXT+ | CONTEXT+ FILLER? count LINES?', (m) => ({
+    content: { context: m.get('count') },
+  })),
+  clause('WITH CONTEXT', { content: { context: 3 } }),
+  clause(
+    '(BELOW | FIRST | TOP | LIMIT)? count (LINES | RESULTS) PER FILE | PER FILE (BELOW | ONLY)? SHOW? count LINES',
+    (m) => ({ content: { maxLines: m.get('count') } }),
+  ),
+  clause('ENCODING (IN | AS)? value | value DASH? ENCODING', (m) => ({ content: { encoding: m.get('value').text } })),
+  clause(
+    '(ABOVE | BELOW | BIGGER | OLDER) count LINES | count LINES (OR_MORE | OR_LESS)',
+    { fault: 'inexpressible' },
+    1.5,
+  ),
+  clause('(BY | WITH | AS)? REGEX', { content: { regex: true } }, 1.5),
+  clause('CASE_BLIND (SEARCH | MATCH)? | NOT CASE_EXACT', {}, 0.5),
+  clause('CASE_EXACT', { fields: { caseSensitive: true } }),
+  clause('GREP | (SEARCH | FIND | IN)? CONTENT', (m) => (m.has('GREP', 'SEARCH', 'IN') ? { cue: 'grep' } : {}), 1.4),
+  clause('LINES', { cue: 'lines' }, 1.2),
+];

@@ -1,0 +1,42 @@
+import type { Meaning } from '../meaning';
+import { clause, term, type Match } from '../production';
+
+const ACCOUNT = /^[a-z_][\w.-]*\$?$/i;
+
+function owned(m: Match, field: 'owner' | 'group'): Meaning {
+  const account = { [field]: m.get('account') };
+  return { fields: m.has('NOT', 'EXCEPT') ? { not: account } : account };
+}
+
+const NEGATED = '((NOT | EXCEPT FILE?) DASH?)?';
+
+export const OWNERS = [
+  term('account', 'value | forced', (m) => {
+    const { text } = m.get('value', 'forced');
+    if (/^\d+$/.test(text)) return Number(text);
+    return ACCOUNT.test(text) &&
+      (m.has('value') ||
+        /^(?:admin|guest|bin|user\d|sys|data|web|app|log)/.test(text) ||
+        /^(?:test|news|games|users)$/.test(text))
+      ? text
+      : undefined;
+  }),
+  clause(
+    `${NEGATED} (OWNED USER? NAMED? account USER? OWNS? | USER NAMED? NOT? account OWNS? | account USER OWNS? | account DASH? OWNS)`,
+    (m) => owned(m, 'owner'),
+  ),
+  clause(`${NEGATED} (OWNED | IN | GROUP DASH? OWNED)? (GROUP NAMED? NOT? account | account GROUP)`, (m) =>
+    owned(m, 'group'),
+  ),
+  clause('GROUP DASH? OWNED account', (m) => owned(m, 'group')),
+  clause('USER AND GROUP account', (m) => ({ fields: { owner: m.get('account'), group: m.get('account') } })),
+  clause(
+    `${NEGATED} account POSSESSIVE`,
+    (m) => (/s$/.test(m.text) || m.get('account') === 'root' ? owned(m, 'owner') : undefined),
+    1.2,
+  ),
+  clause('OWNED value', (m) => {
+    const [owner, group] = m.get('value').text.split(':');
+    return owner && group ? { fields: { owner, group } } : undefined;
+  }),
+];

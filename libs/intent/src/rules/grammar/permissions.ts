@@ -1,0 +1,101 @@
+import type { Perm } from '@fleetfind/contracts';
+import type { Grant, Meaning } from '../meaning';
+import { octal } from '../permission-bits';
+import { clause, scanned, term, type Match } from '../production';
+
+const CLASSES = { USER: 0o700, GROUP: 0o070, OTHERS: 0o007, EVERYONE: 0o777, SOMEONE: 0o777 };
+const PERSON = '(FILE POSSESSIVE?)? (USER | GROUP | OTHERS | EVERYONE | SOMEONE)';
+const JOIN = '(COMMA | SLASH | DASH | COMMA? (AND | OR))';
+
+function modeOf(text: string): string | undefined {
+  if (/^(?:[0-7]{3,4}|0[0-7]{4})$/.test(text)) return octal(Number.parseInt(text, 8));
+  const letters = /^[-d]?((?:[r-][w-][x-]){3})$/.exec(text)?.[1];
+  return letters && octal(Number.parseInt(letters.replace(/\w/g, '1').replaceAll('-', '0'), 2));
+}
+
+function tested(perm: Perm, m: Match): Meaning {
+  return { fields: m.has('NOT', 'EXCEPT') ? { not: { perm } } : { perm } };
+}
+
+function granted(grant: Grant, m: Match): Meaning {
+  // "Not writable by group and others" means by neither.
+  return m.has('NOT', 'EXCEPT') ? tested({ mode: octal(grant.bits), match: 'any' }, m) : { grant };
+}
+
+const NEGATED = '((NOT | EXCEPT FILE?) (DASH | WITH)?)?';
+
+export const PERMISSIONS = [
+  scanned('mode', (atom, at) => {
+    const value = modeOf(atom.whole?.text ?? atom.text);
+    return value ? { value, end: at + (atom.whole?.atoms ?? 1) } : undefined;
+  }),
+  term('rights', `ONLY? (CAN? (RIGHT | READ_ONLY) (PERM? ${JOIN}? CAN? RIGHT)*) ONLY? PERM* SET?`, (m) => {
+    const right = m.words('RIGHT').reduce((bits, each) => bits | Number(each), m.has('READ_ONLY') ? 4 : 0);
+    return { bits: right * 0o111, classes: 0o777, any: m.has('OR') };
+  }),
+  term('people', `BOTH? ${PERSON} (${JOIN} (BY | FOR | TO)? (${PERSON} | BOTH))*`, (m) => {
+    const classes = Object.entries(CLASSES).reduce((bits, [name, mask]) => (m.has(name) ? bits | mask : bits), 0);
+    return { bits: classes, classes, any: m.has('OR', 'SOMEONE') };
+  }),
+  term('grant', 'rights (BY | FOR | TO) people (OPEN people CLOSE)? SET? | FOR? people (DASH | WITH)? rights', (m) => {
+    const [rights, people] = [m.get('rights'), m.get('people')];
+    return { bits: rights.bits & people.bits, classes: people.classes, any: rights.any || people.any };
+  }),
+  term('grant', 'value', (m) => {
+    const [, who, rights] = /^([ugoa]+)[+=]([rwx]+)$/.exec(m.get('value').text) ?? [];
+    if (!who || !rights) return undefined;
+    const classes = [...who].reduce((bits, letter) => bits | ({ u: 0o700, g: 0o070, o: 0o007 }[letter] ?? 0o777), 0);
+    return {
+      bits: [...rights].reduce((bits, letter) => bits | (0o111 << 'xwr'.indexOf(letter)), 0) & classes,
+      classes,
+      any: false,
+    };
+  }),
+
+  clause(`${NEGATED} PERM? grant PERM? SET?`, (m) => granted(m.get('grant'), m)),
+  clause('FOR? people NOT WITH? rights', (m) =>
+    granted({ ...m.get('rights'), bits: m.get('rights').bits & m.get('people').bits }, m),
+  ),
+  clause(
+    `${NEGATED} rights`,
+    (m) => {
+      const rights = m.get('rights');
+      // A bare "read" or "写" is a verb.
+      if (!/able|perm|bit|access|[可能权]/i.test(m.text)) return undefined;
+      const isOneRight = [0o111, 0o222, 0o444].includes(rights.bits);
+      return isOneRight || rights.any ? granted({ ...rights, any: true }, m) : { fault: 'vague' };
+    },
+    1.5,
+  ),
+  clause('READ_ONLY', { fields: { not: { perm: { mode: '0222', match: 'any' } } } }, 1.2),
+  clause(`${NEGATED} PERM? SPECIAL PERM* (${JOIN} SPECIAL PERM*)* SET?`, (m) => {
+    const bits = m.words('SPECIAL').reduce((all, each) => all | Number.parseInt(each, 8), 0);
+    return granted({ bits, classes: 0, any: m.has('OR', 'SLASH') }, m);
+  }),
+  clause(
+    `${NEGATED} (ABOVE? EXACTLY? PERM+ (SET | NOT | EXCEPT | ABOVE)? EXACTLY? mode PERM? SET? | (ABOVE | EXACTLY)? mode PERM+ SET?)`,
+    (m) =>
+      m.has('ABOVE') && !/at least|至少|起码|minimum/i.test(m.text)
+        ? undefined
+        : tested({ mode: m.get('mode'), match: m.has('ABOVE') ? 'all' : 'exact' }, m),
+  ),
+  clause(
+    'SPECIAL PERM* SET? WITH? mode PERM*',
+    (m) =>
+      tested(
+        { mode: octal(Number.parseInt(m.word('SPECIAL'), 8) | Number.parseInt(m.get('mode'), 8)), match: 'exact' },
+        m,
+      ),
+    2.5,
+  ),
+  clause(
+    `${NEGATED} mode`,
+    (m) =>
+      /^(?:[1246]?[4-7][04-7][04-7]|0...)$/.test(m.get('mode').replace(/^0/, '')) &&
+      !/\b[57]00\b/.test(m.text.replace('700', ''))
+        ? tested({ mode: m.get('mode'), match: 'exact' }, m)
+        : undefined,
+    2,
+  ),
+  clause('EXTRA_BITS EXTRA* PERM+', { cue: 'at-least' }),
+];

@@ -1,0 +1,75 @@
+import { ageMs, type Sort } from '@fleetfind/contracts';
+import type { Meaning } from '../meaning';
+import { clause, type Match } from '../production';
+
+const limited = (m: Match): Meaning => ({ fields: { limit: m.get('count') } });
+const ABOUT = '(MODIFIED | CREATED | SIZE)? TIME?';
+
+function ranked(m: Match): Meaning | undefined {
+  const sort = m.word('SORT') as Sort;
+  const [limit] = m.all('count');
+  // 最近 and 刚 rank only with a count or a verb: alone they begin a span of time, or are vague.
+  if (/^(?:最近|刚|最后)$/.test(m.text)) return undefined;
+  return { fields: { sort, limit } };
+}
+
+export const RANKING = [
+  clause(`(TOP | FIRST)? count? SORT ${ABOUT} | SORT ${ABOUT} TOP? count`, ranked),
+  // "The largest file" is one file.
+  clause(
+    `SORT ${ABOUT} &((REGULAR | SLASH | name | LOGS)* SINGLE !FILE) | SORT ${ABOUT} THAT_ONE`,
+    (m) => ({
+      fields: {
+        sort: m.word('SORT') as Sort,
+        limit: /\p{Script=Han}/u.test(m.text) && !m.has('THAT_ONE') && /最近|刚|到/.test(m.text) ? undefined : 1,
+      },
+    }),
+    0.9,
+  ),
+  clause(
+    `WITH SORT (MODIFIED TIME? | SIZE | TIME)`,
+    (m) => ({ fields: { sort: m.word('SORT') as Sort, limit: 1 } }),
+    0.9,
+  ),
+  clause(
+    '(SORTED FILLER? BY?)? SORT FIRST | SORTED BY? SORT | BY (SIZE | MODIFIED | TIME) SORT SORTED?',
+    (m) => ({ fields: { sort: m.word('SORT') as Sort } }),
+    0.8,
+  ),
+  clause('(TOP | FIRST)? count (BIG | SMALL) | BIG FILE? TOP count', (m) => ({
+    fields: { sort: m.has('BIG') ? 'largest' : 'smallest', limit: m.get('count') },
+  })),
+  clause('RECENT count (MODIFIED | CREATED | FILE MODIFIED)', (m) => ({
+    fields: { sort: 'newest', limit: m.get('count') },
+  })),
+  clause('BIG &(FILE | LOGS | name)', { fields: { sort: 'largest' } }, 2),
+  clause(
+    '(SORTED FILLER? FILE? (IN? (ASCENDING | DESCENDING) SORTED?)? BY? | BY) (SIZE | MODIFIED TIME? | TIME) (IN? (ASCENDING | DESCENDING))? SORTED?',
+    (m) => {
+      const [down, up] = m.has('SIZE') ? (['largest', 'smallest'] as const) : (['newest', 'oldest'] as const);
+      return { fields: { sort: m.has('ASCENDING') ? up : down } };
+    },
+    1.1,
+  ),
+  clause('SORTED', {}, 6),
+
+  clause(
+    '(TOP | FIRST | LIMIT | BELOW | ONLY) SHOW? count (RESULTS | OR_LESS)? | count RESULTS OR_LESS? | count OR_LESS',
+    (m) => (m.has('BELOW', 'OR_LESS') && /^(?:less|under|below|小于|低于|<)/i.test(m.text) ? undefined : limited(m)),
+    1.1,
+  ),
+  clause('count &(FILE | DIRS | LOGS)', limited, 2.5),
+  clause(
+    'numeral PIECES',
+    (m) => (m.get('numeral') > 1 || /条/.test(m.text) ? { fields: { limit: m.get('numeral') } } : {}),
+    1.5,
+  ),
+  clause('FIRST &(RESULTS | SINGLE) RESULTS?', { fields: { limit: 1 } }),
+  clause(
+    '(TOP | FIRST | LIMIT | BELOW | ONLY)? count (RESULTS | FILE)? PER HOST | PER HOST? UPON? (BELOW | ONLY | LIMIT | TOP)* SHOW? count RESULTS?',
+    (m) => ({ fields: { limitPerHost: m.get('count') } }),
+  ),
+  clause('TIMEOUT (SET | AS)? age | age TIMEOUT', (m) => ({
+    fields: { timeoutSeconds: (ageMs(m.get('age')) ?? 0) / 1000 },
+  })),
+];

@@ -1,0 +1,126 @@
+import { periodOfHours, periodOfText, periodOfUnit, spanBetween } from '../calendar';
+import type { Meaning, Span } from '../meaning';
+import { clause, scanned, term, type Match } from '../production';
+import { ageMs } from '@fleetfind/contracts';
+
+function ageOf(amount: number, unit: string): string | undefined {
+  const length = Math.round(amount * Number.parseInt(unit) * 1e6) / 1e6;
+  if (length <= 0 || length >= 1e6) return undefined;
+  if (Number.isInteger(length) || !unit.endsWith('h')) return `${length}${unit.at(-1)}`;
+  return `${Math.round(length * 60)}m`;
+}
+
+function ageRange(ages: (string | undefined)[]): Span | undefined {
+  const [before, after] = ages.toSorted((left = '', right = '') => (ageMs(left) ?? 0) - (ageMs(right) ?? 0));
+  return before && after ? { after, before } : undefined;
+}
+
+/** "Not changed in 3 days" and "not changed for over 3 days" say the same. */
+function unchanged({ after, before }: Span, m: Match): Meaning {
+  const endsInPast = after && before && (ageMs(before) !== undefined || Date.parse(before) < m.context.now);
+  if (endsInPast) return { fault: 'inexpressible' };
+  if (!after && m.has('NOT') && /before|older|earlier|ago/i.test(m.text))
+    return { time: { after: before, of: 'modified' } };
+  return { time: { before: after ?? before, of: 'modified' } };
+}
+
+const CHANGED = '(MODIFIED | CREATED) ((OR | SLASH | AND) (MODIFIED | CREATED))? TIME?';
+const RANGE = '(AND | TO | DASH)';
+
+export const TIMES = [
+  term(
+    'age',
+    'number DASH? TIME_UNIT',
+    (m) =>
+      // 30M is a size, and 3月 and 2026年 are dates.
+      /\d\s*M$|[\d一-九十]\s*月$|\d{4}\s*年$/.test(m.text) && !/[个半]/.test(m.text)
+        ? undefined
+        : ageOf(m.get('number'), m.word('TIME_UNIT')),
+    0.1,
+  ),
+
+  scanned('date', ({ text }) =>
+    /^\d{4}[-/.]\d\d?[-/.]\d\d?(?:T[\d:.]+(?:Z|[+-][\d:]+)?)?$/.test(text) ? { value: text } : undefined,
+  ),
+  scanned('clock', ({ text }) => (/^\d\d?:\d\d(?::\d\d)?(?:[ap]m)?$/i.test(text) ? { value: text } : undefined)),
+  term('date', 'DAY | RECENT? WEEKDAY | WHICH_WEEK? WEEK (numeral | SUNDAY)', (m) => m.text),
+  term('date', 'MONTH (numeral ORDINAL?)? (COMMA? numeral)? | numeral ORDINAL? MONTH (COMMA? numeral)?', (m) => m.text),
+  term('date', '(numeral YEAR_MARK)? numeral MONTH_MARK (numeral DAY_MARK)?', (m) => m.text),
+  term('clock', 'numeral MERIDIEM | CLOCK | DAYTIME? numeral HOUR_MARK (HALF | numeral MINUTE_MARK?)?', (m) => m.text),
+  term('period', 'date (IN? DAYTIME? clock MERIDIEM?)? | DAYTIME? clock MERIDIEM? (ON? date)?', (m) =>
+    periodOfText(m.text, m.context),
+  ),
+  term('period', 'PERIOD', (m) => periodOfUnit(m.word('PERIOD'), m.context)),
+  term('period', 'HOURS', (m) => periodOfHours(m.word('HOURS'), m.context)),
+
+  term(
+    'span',
+    '(WITHIN | ON)? period (OR_LESS | INSIDE)?',
+    (m) => {
+      const { start, end, isInstant } = m.get('period');
+      if (isInstant || /^since/i.test(m.text)) return undefined;
+      return { after: start, before: Date.parse(end) > m.context.now ? undefined : end };
+    },
+    0.1,
+  ),
+  term('span', '(SINCE | NEWER) period LATER? | period LATER', (m) => {
+    const { start, end } = m.get('period');
+    return { after: /^(?:after|later|晚于)|后$/i.test(m.text) ? end : start };
+  }),
+  term('span', '(BEFORE | OLDER) period EARLIER? | period EARLIER', (m) => {
+    const { start, end } = m.get('period');
+    return { before: /^(?:until|till|up to|截)|为止$/i.test(m.text) ? end : start };
+  }),
+  term('span', `(date COMMA?)? BETWEEN? period ${RANGE} period (RANGE_END | ON? date)?`, (m) =>
+    spanBetween(m.all('period'), m.all('date')[0], m.context),
+  ),
+  term(
+    'span',
+    'WITHIN? BELOW? RECENT age OR_LESS? | (WITHIN | BELOW | NEWER | NOT (ABOVE | OLDER)) age (AGO | OLD | OR_LESS)? | age OLD? OR_LESS AGO?',
+    (m) => (/^(?:over|for|from) (?!the|last|past)|^在.*前$/i.test(m.text) ? undefined : { after: m.get('age') }),
+  ),
+  term('span', 'WITHIN? RECENT TIME_UNIT', (m) =>
+    /^last (?:week|month|year)$|^[这前]|^since last/i.test(m.text)
+      ? undefined
+      : { after: ageOf(1, m.word('TIME_UNIT')) },
+  ),
+  term('span', 'WITHIN TIME_UNIT', (m) =>
+    /^within the/i.test(m.text) ? { after: ageOf(1, m.word('TIME_UNIT')) } : undefined,
+  ),
+  term(
+    'span',
+    '(IN | FOR)? (ABOVE | OLDER | BEFORE) age (AGO | OLD | OR_MORE)? | age (AGO | OLD)? (OR_MORE | PLUS) (AGO | OLD)? | age EARLIER',
+    (m) => ({ before: m.get('age') }),
+    0.05,
+  ),
+  term('span', 'number (PLUS | OR_MORE) TIME_UNIT (AGO | OLD)?', (m) => ({
+    before: ageOf(m.get('number'), m.word('TIME_UNIT')),
+  })),
+  term('span', `(WITHIN? RECENT | BETWEEN)? age AGO? ${RANGE} age (AGO | OLD)? (RANGE_END | OR_LESS)?`, (m) =>
+    ageRange(m.all('age')),
+  ),
+  term(
+    'span',
+    `(WITHIN? RECENT | BETWEEN)? number ${RANGE} number TIME_UNIT (AGO | OLD)? (RANGE_END | OR_LESS)?`,
+    (m) => ageRange(m.all('number').map((amount) => ageOf(amount, m.word('TIME_UNIT')))),
+  ),
+
+  clause(`${CHANGED} span | span WITH? ${CHANGED}`, (m) => ({ time: { ...m.get('span'), of: 'modified' } })),
+  clause('span', (m) => ({ time: { ...m.get('span'), of: /old/i.test(m.text) ? 'modified' : undefined } }), 1.1),
+  clause(`(NOT ${CHANGED} | UNMODIFIED | NOT | EXCEPT FILE? ${CHANGED}) span | span NOT ${CHANGED}`, (m) =>
+    unchanged(m.get('span'), m),
+  ),
+  clause(`(NOT ${CHANGED} | UNMODIFIED) (FOR | IN)? age | age NOT ${CHANGED}`, (m) =>
+    unchanged({ after: m.get('age') }, m),
+  ),
+  clause(
+    `(FILE? STATUS MODIFIED? | MODIFIED STATUS | PERM MODIFIED) TIME? span | span (STATUS | PERM) MODIFIED | span MODIFIED (STATUS | PERM)`,
+    (m) => {
+      const { after, before } = m.get('span');
+      return before ? { fault: 'inexpressible' } : { time: { after, of: 'changed' } };
+    },
+  ),
+  // "3 days ago" may mean that day, since then or before then.
+  clause('EXACTLY? age (AGO | OLD)?', { fault: 'vague' }, 4),
+  clause('MODIFIED', { cue: 'modified' }, 1.5),
+];

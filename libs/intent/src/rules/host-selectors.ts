@@ -1,0 +1,29 @@
+import type { KnownHost } from '@fleetfind/contracts';
+
+function knownSelectors(word: string, hosts: readonly KnownHost[]): string[] {
+  const lower = word.toLowerCase();
+  const exact = hosts.find(({ name }) => name.toLowerCase() === lower);
+  const selectors = new Set<string>(exact ? [exact.name] : []);
+  for (const { name, labels } of hosts) {
+    const label = Object.entries(labels).find(([, value]) => value.toLowerCase() === lower);
+    if (label) selectors.add(label.join('='));
+    else if (name.toLowerCase().startsWith(lower)) {
+      const [prefix, next] = [name.slice(0, word.length), name.charAt(word.length)];
+      if (/[-_.]/.test(next)) selectors.add(`${prefix}${next}*`);
+      else if (/\d/.test(next) && !/\d$/.test(word)) selectors.add(`${prefix}[0-9]*`);
+    } else if (name.toLowerCase().includes(`-${lower}-`)) selectors.add(`*-${lower}-*`);
+  }
+  return [...selectors];
+}
+
+/** Whether a word is a host's name, a part of one such as "web" in web-01, or the value of a label. */
+export function isKnownGroup(word: string, hosts: readonly KnownHost[]): boolean {
+  return knownSelectors(word, hosts).length > 0;
+}
+
+/** The selectors for "the web hosts". For a word that the fleet does not know, the search will say that none matches. */
+export function groupSelectors(word: string, hosts: readonly KnownHost[]): string[] {
+  const known = knownSelectors(word, hosts);
+  if (known.length > 0) return known;
+  return [/[*\d]$/.test(word) ? word : `${word}-*`];
+}

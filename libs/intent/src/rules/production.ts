@@ -1,0 +1,144 @@
+import type { PlanContext } from '@fleetfind/contracts';
+import type { Atom } from './atoms';
+import type { Period } from './calendar';
+import type { Grant, Meaning, NameTest, Span, Value, ValueList } from './meaning';
+import { compile, type Reading, type Source, type Trail } from './pattern';
+
+/** The terms of the grammar, and the value of each. */
+export interface Terms {
+  numeral: number;
+  number: number;
+  count: number;
+  size: number;
+  age: string;
+  period: Period;
+  date: string;
+  clock: string;
+  span: Span;
+  /** Quoted, or unlike any ordinary word. */
+  literal: Value;
+  /** A literal, or a word that the grammar has no other use for. */
+  value: Value;
+  /** Any word at all, for places where only a value can stand. */
+  forced: Value;
+  /** Several unquoted words, or Chinese text. */
+  phrase: Value;
+  values: ValueList;
+  texts: ValueList;
+  path: string;
+  paths: string[];
+  host: string;
+  hosts: string[];
+  fileName: NameTest;
+  name: NameTest;
+  names: NameTest;
+  account: string | number;
+  mode: string;
+  rights: Grant;
+  people: Grant;
+  grant: Grant;
+  clause: Meaning;
+}
+
+export interface Sentence extends Source {
+  atoms: readonly Atom[];
+  context: PlanContext;
+  /** The classes of the vocabulary's words that start at a position. */
+  classesAt(at: number): readonly string[];
+  text(from: number, to: number): string;
+}
+
+export interface Production {
+  symbol: keyof Terms;
+  read(sentence: Sentence, at: number): readonly Reading[];
+}
+
+/** What a pattern matched, for the production that gives it a value. */
+export class Match {
+  private readonly taken: Reading[] = [];
+
+  constructor(
+    private readonly sentence: Sentence,
+    private readonly start: number,
+    private readonly trail: Trail,
+  ) {
+    for (let step: Trail | undefined = trail; step?.taken; step = step.before) this.taken.unshift(step.taken);
+  }
+
+  get context(): PlanContext {
+    return this.sentence.context;
+  }
+
+  get text(): string {
+    return this.sentence.text(this.start, this.trail.at);
+  }
+
+  has(...symbols: string[]): boolean {
+    return this.taken.some(({ symbol }) => symbols.includes(symbol));
+  }
+
+  /** The values that the vocabulary gives the matched words of a class. */
+  words(wordClass: string): string[] {
+    return this.taken.filter(({ symbol }) => symbol === wordClass).map(({ value }) => String(value));
+  }
+
+  word(wordClass: string): string {
+    return this.words(wordClass)[0] ?? '';
+  }
+
+  all<Term extends keyof Terms>(...terms: Term[]): Terms[Term][] {
+    return this.taken.filter(({ symbol }) => terms.includes(symbol as Term)).map(({ value }) => value as Terms[Term]);
+  }
+
+  /** The first of these terms, one of which the pattern must require. */
+  get<Term extends keyof Terms>(...terms: Term[]): Terms[Term] {
+    const [first] = this.all(...terms);
+    if (first === undefined) throw new Error(`The pattern that matched "${this.text}" has no ${terms.join(' or ')}`);
+    return first;
+  }
+}
+
+type Build<Result> = (match: Match) => Result | undefined;
+const NONE: readonly Reading[] = [];
+
+/** A term made of other symbols. `build` rejects a match by giving undefined. */
+export function term<Term extends keyof Terms>(
+  symbol: Term,
+  notation: string,
+  build: Build<Terms[Term]>,
+  cost = 0,
+): Production {
+  const pattern = compile(notation);
+  return {
+    symbol,
+    read(sentence, at) {
+      const trails: Trail[] = [];
+      pattern(sentence, { at, cost }, trails);
+      if (trails.length === 0) return NONE;
+      return trails.flatMap((trail) => {
+        const value = trail.at > at ? build(new Match(sentence, at, trail)) : undefined;
+        return value === undefined ? [] : [{ symbol, end: trail.at, cost: trail.cost, value }];
+      });
+    },
+  };
+}
+
+/** A term that is read straight from the atoms. */
+export function scanned<Term extends keyof Terms>(
+  symbol: Term,
+  scan: (atom: Atom, at: number, sentence: Sentence) => { value: Terms[Term]; end?: number; cost?: number } | undefined,
+): Production {
+  return {
+    symbol,
+    read(sentence, at) {
+      const atom = sentence.atoms[at];
+      const found = atom && scan(atom, at, sentence);
+      return found ? [{ symbol, value: found.value, end: found.end ?? at + 1, cost: found.cost ?? 0 }] : NONE;
+    },
+  };
+}
+
+/** A part of a request that stands by itself. The reading with the cheapest clauses wins, so longer ones do. */
+export function clause(notation: string, meaning: Meaning | Build<Meaning>, cost = 1): Production {
+  return term('clause', notation, typeof meaning === 'function' ? meaning : () => meaning, cost);
+}

@@ -1,0 +1,70 @@
+import type { Atom } from '../atoms';
+import type { Reading } from '../pattern';
+import { CHINESE } from './chinese';
+import { ENGLISH } from './english';
+import { ENGLISH_WORDING } from './english-wording';
+import { FILE_KINDS } from './file-kinds';
+import { MARKS } from './marks';
+import { corrected } from './spelling';
+import type { WordList } from './word-list';
+
+interface Node {
+  senses: { symbol: string; value: string }[];
+  next: Map<string, Node>;
+}
+
+const TYPO_COST = 0.6;
+const QUOTED_COST = 0.3;
+/** Classes that keep their sense in quotes, as in `js` files or the "write" bit. */
+const QUOTABLE = new Set(['EXTENSION', 'RIGHT', 'SPECIAL', 'OTHERS']);
+
+const root: Node = { senses: [], next: new Map() };
+const words = new Set<string>();
+
+function learn(list: WordList): void {
+  for (const [key, phrases] of Object.entries(list)) {
+    const [symbol = key, value] = key.split(/:(.*)/);
+    for (const phrase of typeof phrases === 'string' ? phrases.trim().split(/,\s+/) : phrases) {
+      let node = root;
+      for (const word of phrase.toLowerCase().match(/\p{Script=Han}|[^\s\p{Script=Han}]+/gu) ?? []) {
+        const next = node.next.get(word) ?? { senses: [], next: new Map() };
+        node.next.set(word, next);
+        node = next;
+        words.add(word);
+      }
+      node.senses.push({ symbol, value: value ?? phrase });
+    }
+  }
+}
+
+// One vocabulary serves both languages, as people mix them within a sentence.
+for (const list of [MARKS, ENGLISH, ENGLISH_WORDING, CHINESE, FILE_KINDS]) learn(list);
+
+const keyOf = (text: string): string => text.toLowerCase().replace('’', "'");
+
+export function isWord(text: string): boolean {
+  return words.has(keyOf(text));
+}
+
+/** The vocabulary's words and phrases that start at a position, by class, shortest first. */
+export function wordsAt(atoms: readonly Atom[], start: number): Map<string, Reading[]> {
+  const found = new Map<string, Reading[]>();
+  let node: Node | undefined = root;
+  let cost = 0;
+  for (let at = start, atom = atoms[at]; atom && node; atom = atoms[++at]) {
+    const quoted = atom.kind === 'quoted';
+    if (quoted && at > start) break;
+    // A hyphen inside a phrase counts as a space, as in sub-directories.
+    if (atom.text === '-' && at > start && !atom.whole) continue;
+    const key = keyOf(atom.text);
+    const repaired = atom.kind === 'word' && !words.has(key) ? corrected(key) : undefined;
+    cost += repaired ? TYPO_COST : quoted ? QUOTED_COST : 0;
+    node = node.next.get(repaired ?? key);
+    for (const { symbol, value } of node?.senses ?? []) {
+      if (quoted && !QUOTABLE.has(symbol)) continue;
+      found.set(symbol, [...(found.get(symbol) ?? []), { symbol, value, cost, end: at + 1 }]);
+    }
+    if (quoted) break;
+  }
+  return found;
+}
