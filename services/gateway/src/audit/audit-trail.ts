@@ -1,9 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { script } from '@fleetfind/bus/gateway';
 import { AUDIT_CATEGORIES, type AuditCategory } from '@fleetfind/contracts';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { Redis } from 'ioredis';
 import { GatewaySettings } from '../app/gateway-settings';
-import { Log } from '../app/log';
+import { describeError, Log } from '../app/log';
+import { repeat } from '../app/repeat';
 import { readEnv, wholeNumber } from '../auth/env-settings';
 import { boundedDetails } from './bounded-details';
 
@@ -15,26 +17,30 @@ const TAKEOVER_SECONDS = 7_200;
 
 export const trailKey = (category: AuditCategory): string => `ff:audit:${category}`;
 
+/** By the whole action, or its part before the dot. All else is administration. */
 const CATEGORY_OF: Record<string, AuditCategory> = {
   session: 'sign-in',
   refused: 'refusal',
   search: 'search',
-  file: 'file',
-  turn: 'usage',
+  preview: 'file',
+  download: 'file',
+  'turn.end': 'usage',
   hit: 'usage',
 };
 
-const APPEND = `
-if not redis.call('SET', KEYS[2], 1, 'NX', 'EX', ARGV[1]) then return end
+const appendEntry = script<unknown>(
+  'ffAppendAudit',
+  `if not redis.call('SET', KEYS[2], 1, 'NX', 'EX', ARGV[1]) then return end
 redis.call('XADD', KEYS[1], 'MAXLEN', ARGV[2], '*', 'actor', ARGV[4], 'action', ARGV[5], 'details', ARGV[6])
-redis.call('PEXPIRE', KEYS[1], ARGV[3])`;
+redis.call('PEXPIRE', KEYS[1], ARGV[3])`,
+);
 
-/** Writes the trail. An action is `subject.verb`, and its subject decides its category. */
+/** Writes the trail: who did what, and when. */
 @Injectable()
 export class AuditTrail implements OnModuleInit, OnModuleDestroy {
   readonly retentionMs: number;
   readonly maxEntries: number;
-  private trimmer?: NodeJS.Timeout;
+  private stopTrimming?: () => void;
 
   constructor(
     private readonly redis: Redis,
@@ -49,13 +55,13 @@ export class AuditTrail implements OnModuleInit, OnModuleDestroy {
     this.maxEntries = env.FLEETFIND_AUDIT_ENTRIES;
   }
 
-  async onModuleInit(): Promise<void> {
-    this.trimmer = setInterval(() => void this.trim(), TRIM_EVERY_MS).unref();
-    await this.trim();
+  onModuleInit(): void {
+    const warn = (error: unknown): void => this.log.warn({ error: describeError(error) }, 'audit trail not trimmed');
+    this.stopTrimming = repeat(() => this.trim(), TRIM_EVERY_MS, warn);
   }
 
   onModuleDestroy(): void {
-    clearInterval(this.trimmer);
+    this.stopTrimming?.();
   }
 
   /** Rejects if the entry could not be stored. `details` must hold no secret. */
@@ -75,18 +81,14 @@ export class AuditTrail implements OnModuleInit, OnModuleDestroy {
     action: string,
     details: Record<string, unknown>,
   ): Promise<void> {
-    const category = CATEGORY_OF[action.split('.')[0] ?? ''] ?? 'administration';
+    const category = CATEGORY_OF[action] ?? CATEGORY_OF[action.split('.')[0] ?? ''] ?? 'administration';
     const keys = [trailKey(category), `ff:audit:seen:${id}`];
     const limits = [rememberSeconds, this.maxEntries, this.retentionMs];
-    await this.redis.eval(APPEND, 2, ...keys, ...limits, actor, action, boundedDetails(details));
+    await appendEntry(this.redis, keys, [...limits, actor, action, boundedDetails(details)]);
   }
 
   private async trim(): Promise<void> {
     const oldest = Date.now() - this.retentionMs;
-    try {
-      await Promise.all(AUDIT_CATEGORIES.map((category) => this.redis.xtrim(trailKey(category), 'MINID', oldest)));
-    } catch (error) {
-      this.log.warn({ err: error }, 'Could not trim the audit trail; the next try is in an hour');
-    }
+    await Promise.all(AUDIT_CATEGORIES.map((category) => this.redis.xtrim(trailKey(category), 'MINID', oldest)));
   }
 }

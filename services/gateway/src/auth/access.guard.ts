@@ -1,3 +1,4 @@
+import { script } from '@fleetfind/bus/gateway';
 import { FleetfindError } from '@fleetfind/contracts';
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
@@ -13,14 +14,16 @@ import { Requires, type Access } from './route-access';
 import { tooManyRequests } from './too-many-requests';
 
 /** Finds the principal and counts the request. A Redis that is out of memory cannot count, but still admits. */
-const ADMIT = `
-local principal = redis.call('GET', KEYS[1])
+const admit = script<[principal: string, waitMs?: number] | null>(
+  'ffAdmit',
+  `local principal = redis.call('GET', KEYS[1])
 if not principal then return false end
 local counter = 'ff:auth:requests:' .. cjson.decode(principal).userId
 local count = redis.pcall('INCR', counter)
 if count == 1 then redis.call('PEXPIRE', counter, 60000) end
 if type(count) == 'number' and count > tonumber(ARGV[1]) then return {principal, redis.call('PTTL', counter)} end
-return {principal}`;
+return {principal}`,
+);
 
 @Injectable()
 export class AccessGuard implements CanActivate {
@@ -54,7 +57,7 @@ export class AccessGuard implements CanActivate {
       throw unauthorised(reply, 'Sign in, or send a token in the header "Authorization: Bearer TOKEN".');
     }
     const key = secretKey({ kind, hash: hashSecret(secret) });
-    const admitted = (await this.redis.eval(ADMIT, 1, key, this.requestsPerMinute)) as [string, number?] | null;
+    const admitted = await admit(this.redis, [key], [this.requestsPerMinute]);
     if (!admitted) {
       throw unauthorised(
         reply,

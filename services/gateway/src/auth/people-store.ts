@@ -1,8 +1,19 @@
 import { randomUUID } from 'node:crypto';
+import { script } from '@fleetfind/bus/gateway';
 import { FleetfindError } from '@fleetfind/contracts';
 import { Injectable } from '@nestjs/common';
 import { Redis } from 'ioredis';
-import { canAdminister, liveCredentials, nameKey, principalOf, type Credential, type Person } from './person';
+import {
+  canAdminister,
+  hashSecret,
+  liveCredentials,
+  nameKey,
+  principalOf,
+  type Credential,
+  type CredentialKind,
+  type Person,
+} from './person';
+import type { Principal } from './principal';
 
 const PEOPLE = 'ff:auth:people';
 const REVISION = 'ff:auth:revision';
@@ -15,14 +26,20 @@ const MAX_ATTEMPTS = 100;
 /** The index from a secret to its principal, which is all that a request reads. */
 export const secretKey = ({ kind, hash }: Pick<Credential, 'kind' | 'hash'>): string => `ff:auth:${kind}:${hash}`;
 
-/** Runs the commands unless another change came first. A resent call finds its own revision and does nothing. */
-const COMMIT = `
-local revision = redis.call('GET', KEYS[1]) or ''
+/**
+ * Runs the commands unless another change came first. A resent call finds its own revision and does nothing.
+ * Its first write is one that a full Redis still allows, so revoking never fails for want of memory.
+ */
+const commit = script<0 | 1>(
+  'ffCommitPerson',
+  `local revision = redis.call('GET', KEYS[1]) or ''
 if revision == ARGV[2] then return 1 end
 if revision ~= ARGV[1] then return 0 end
+redis.call('DEL', KEYS[1])
 redis.call('SET', KEYS[1], ARGV[2])
 for _, command in ipairs(cjson.decode(ARGV[3])) do redis.call(unpack(command)) end
-return 1`;
+return 1`,
+);
 
 /** Gives the person as they should be, or undefined to remove them. It may be called more than once. */
 type Edit<After> = (person: Person | undefined) => After | Promise<After>;
@@ -40,6 +57,11 @@ export class PeopleStore {
   async findMany(names: string[]): Promise<(Person | undefined)[]> {
     const documents = await this.redis.hmget(PEOPLE, ...names.map(nameKey));
     return documents.map((document) => (document === null ? undefined : (JSON.parse(document) as Person)));
+  }
+
+  async findPrincipal(kind: CredentialKind, secret: string): Promise<Principal | undefined> {
+    const principal = await this.redis.get(secretKey({ kind, hash: hashSecret(secret) }));
+    return principal === null ? undefined : (JSON.parse(principal) as Principal);
   }
 
   async list(): Promise<Person[]> {
@@ -70,7 +92,7 @@ export class PeopleStore {
       if (after) after.credentials = liveCredentials(after);
       await this.check(key, before, after);
       const commands = JSON.stringify(commandsFor(key, before, after));
-      if (await this.redis.eval(COMMIT, 1, REVISION, revision ?? '', randomUUID(), commands)) return after;
+      if (await commit(this.redis, [REVISION], [revision ?? '', randomUUID(), commands])) return after;
     }
     throw new FleetfindError(503, 'busy', 'Too many accounts are being changed at once. Try again.');
   }

@@ -76,3 +76,12 @@ export function canAdminister(person: Person | undefined): boolean {
   if (person.grant && isFullAdmin(person.grant) && (person.passwordHash || person.oidc?.subject)) return true;
   return person.credentials.some(({ grant, expiresAt }) => expiresAt === undefined && isFullAdmin(grant));
 }
+
+/** Opened with a password or through the provider, and not from a token. */
+export function isAccountSession({ kind, tokenId }: Credential): boolean {
+  return kind === 'session' && tokenId === undefined;
+}
+
+export function isoTime(epochMs: number | undefined): string | undefined {
+  return epochMs === undefined ? undefined : new Date(epochMs).toISOString();
+}

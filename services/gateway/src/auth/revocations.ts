@@ -1,6 +1,6 @@
 import { PubSub } from '@fleetfind/bus/gateway';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { Log } from '../app/log';
+import { describeError, Log } from '../app/log';
 import { PeopleStore, REVOCATION_CHANNEL } from './people-store';
 import { liveCredentials, nameKey } from './person';
 import type { Principal } from './principal';
@@ -28,7 +28,7 @@ export class Revocations implements OnModuleInit, OnModuleDestroy {
 
   async onModuleInit(): Promise<void> {
     const checkAll = (): void => this.watchers.forEach((_, key) => this.schedule(key));
-    await this.pubSub.subscribe(REVOCATION_CHANNEL, (key) => this.schedule(String(key)));
+    await this.pubSub.subscribe(REVOCATION_CHANNEL, (key) => this.schedule(key));
     this.pubSub.onReconnect(checkAll);
     this.sweep = setInterval(checkAll, SWEEP_MS).unref();
   }
@@ -79,7 +79,7 @@ export class Revocations implements OnModuleInit, OnModuleDestroy {
     try {
       onRevoked();
     } catch (error) {
-      this.log.error({ err: error }, 'Could not end the work of a revoked credential');
+      this.log.error({ error: describeError(error) }, 'work of a revoked credential not ended');
     }
   }
 }

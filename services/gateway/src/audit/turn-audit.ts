@@ -1,0 +1,42 @@
+import type { Outcome } from '@fleetfind/contracts';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { TurnObservers } from '../turns/turn-observers';
+import { AuditTrail } from './audit-trail';
+
+/** The details of a `turn.end` entry. */
+export type TurnFigures = {
+  turnId: string;
+  outcome: Outcome;
+  searched: boolean;
+  hits: number;
+  durationMs: number;
+  firstHitMs?: number;
+};
+
+/** Records what was searched and how it went. The words of a request stay with its owner. */
+@Injectable()
+export class TurnAudit implements OnModuleInit {
+  constructor(
+    private readonly observers: TurnObservers,
+    private readonly trail: AuditTrail,
+  ) {}
+
+  onModuleInit(): void {
+    this.observers.add({
+      searching: ({ turnId, principal }, { searchId, args, planner, hosts }) =>
+        this.trail.recordOnce(`${turnId}:${searchId}`, principal.name, 'search', {
+          query: args,
+          hosts: hosts.length,
+          planner,
+          turnId,
+          credentialId: principal.credentialId,
+        }),
+      ended: ({ turnId, principal }, { done, durationMs, firstHitMs, transcript }) => {
+        const searched = transcript.some(({ type }) => type === 'tool_call');
+        const { outcome, total: hits } = done;
+        const figures: TurnFigures = { outcome, hits, durationMs, firstHitMs, searched, turnId };
+        return this.trail.recordOnce(turnId, principal.name, 'turn.end', figures);
+      },
+    });
+  }
+}
