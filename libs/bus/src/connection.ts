@@ -1,4 +1,4 @@
-import { messageOf } from '@fleetfind/contracts';
+import { FleetfindError, messageOf } from '@fleetfind/contracts';
 import { Redis, type RedisOptions } from 'ioredis';
 import { setTimeout as delay } from 'node:timers/promises';
 
@@ -24,6 +24,22 @@ export function createConnection({ redisUrl, redisCa }: RedisAddress, options: R
     ...options,
     replyMapping: 'legacy',
   });
+}
+
+/** ioredis rejects with "Connection is closed", and gives the cause only as an event. */
+export async function connect(redis: Redis): Promise<void> {
+  let cause: unknown;
+  const remember = (error: unknown): void => void (cause ??= error);
+  redis.on('error', remember);
+  try {
+    await redis.connect();
+  } catch (error) {
+    const { host, port } = redis.options;
+    const message = `Cannot use Redis at ${host}:${port}: ${messageOf(cause ?? error)}. Check that it runs, and its address, password and certificate.`;
+    throw new FleetfindError(503, 'redis-unavailable', message);
+  } finally {
+    redis.off('error', remember);
+  }
 }
 
 const OUTAGE =

@@ -1,5 +1,3 @@
-import { z } from 'zod';
-
 export const HOST_STATES = [
   'complete',
   'truncated',
@@ -27,12 +25,11 @@ export type SkipReason = (typeof SKIP_REASONS)[number];
 
 export const SKIP_SAMPLES = 5;
 
-export const skipSchema = z.strictObject({
-  reason: z.enum(SKIP_REASONS),
-  count: z.int().min(1),
-  samples: z.array(z.string()).max(SKIP_SAMPLES),
-});
-export type Skip = z.infer<typeof skipSchema>;
+export interface Skip {
+  reason: SkipReason;
+  count: number;
+  samples: string[];
+}
 
 /** Whether a skip leaves part of the question unanswered, and so makes its host `partial`. */
 export function leavesGap(reason: SkipReason): boolean {

@@ -45,7 +45,7 @@ function compileSelector(selector: string): HostTest {
   return (host) => terms.every((term) => term(host));
 }
 
-const leavesOut = (selector: string): boolean => selector.startsWith('!') && !selector.includes(',');
+export const leavesOut = (selector: string): boolean => selector.startsWith('!') && !selector.includes(',');
 
 /** The hosts that match any selector and no `!` selector. Absent selectors, or only `!` ones, start from all. */
 export function filterHosts<Host extends KnownHost>(hosts: readonly Host[], selectors: readonly string[] = []): Host[] {

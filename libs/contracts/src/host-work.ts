@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { HOST_STATES, skipSchema } from './coverage';
+import { HOST_STATES, SKIP_REASONS, SKIP_SAMPLES } from './coverage';
 import { hostQuerySchema } from './host-query';
 import { LIMITS } from './limits';
 import { pathSchema } from './query';
@@ -60,6 +60,12 @@ export const FILE_REFUSALS = [
   'corrupt',
 ] as const;
 export type FileRefusal = (typeof FILE_REFUSALS)[number];
+
+const skipSchema = z.strictObject({
+  reason: z.enum(SKIP_REASONS),
+  count: z.int().min(1),
+  samples: z.array(z.string()).max(SKIP_SAMPLES),
+});
 
 export const searchEndSchema = z.strictObject({
   state: z.enum(HOST_STATES).exclude(['offline']),

@@ -2,7 +2,7 @@ import { controlSchema, HEARTBEAT_MS, type Heartbeat } from '@fleetfind/contract
 import { Worker, type Job } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { randomBytes } from 'node:crypto';
-import { createConnection, type ErrorListener, type RedisAddress } from '../connection';
+import { connect, createConnection, type ErrorListener, type RedisAddress } from '../connection';
 import { HOST_QUEUE, HostKeys } from '../host-keys';
 import { PubSub } from '../pub-sub';
 import { LUA_NOW, script } from '../script';
@@ -35,7 +35,7 @@ const beat = script<string | null>(
   return redis.call('GET', KEYS[2])`,
 );
 
-export function createHostConnection({ redisUser, password, ...address }: HostCredentials): Redis {
+function createHostConnection({ redisUser, password, ...address }: HostCredentials): Redis {
   return createConnection(address, {
     username: redisUser,
     password,
@@ -47,7 +47,13 @@ export function createHostConnection({ redisUser, password, ...address }: HostCr
   });
 }
 
-/** One agent process's three connections to Redis: commands, control messages and the queue. */
+/** Rejects, with the cause, unless these credentials can sign in now. */
+export async function probeRedis(credentials: HostCredentials): Promise<void> {
+  const redis = createHostConnection(credentials).on('error', () => undefined);
+  await connect(redis).finally(() => redis.disconnect());
+}
+
+/** One agent process's three connections to Redis: commands, control messages, and BullMQ's wait for jobs. */
 export class HostLink {
   readonly worker = randomBytes(9).toString('base64url');
   private readonly keys: HostKeys;
@@ -66,10 +72,13 @@ export class HostLink {
   }
 
   /** Resolves once Redis has been reached. `beatNow` is called when the settings may have changed. */
-  async open(taker: JobTaker, beatNow: () => void): Promise<void> {
+  async listen(beatNow: () => void): Promise<void> {
     await this.pubSub.subscribe(this.keys.controlChannel, (text) => this.obey(text, beatNow));
     await this.pubSub.subscribe(this.keys.workerChannel(this.worker), () => undefined);
     this.pubSub.onReconnect(beatNow);
+  }
+
+  takeJobs(taker: JobTaker): void {
     this.queueWorker = new Worker(HOST_QUEUE, (job: Job) => this.take(job, taker), {
       connection: this.redis,
       prefix: this.keys.prefix,
@@ -83,6 +92,10 @@ export class HostLink {
 
   get connected(): boolean {
     return this.redis.status === 'ready';
+  }
+
+  get localAddress(): string {
+    return this.redis.stream?.localAddress ?? '';
   }
 
   /** Gives the concurrency that an admin has set, if any. */

@@ -1,6 +1,5 @@
-import { FleetfindError, messageOf } from '@fleetfind/contracts';
 import type { Redis } from 'ioredis';
-import { createConnection, outlastOutage, type ErrorListener, type RedisAddress } from '../connection';
+import { connect, createConnection, outlastOutage, type ErrorListener, type RedisAddress } from '../connection';
 import { PubSub } from '../pub-sub';
 
 /** A gateway's connections to Redis, however many streams and turns it serves. BullMQ adds one more. */
@@ -35,21 +34,5 @@ export class Connections {
     this.pubSub.close();
     this.prompt.disconnect();
     this.patient.disconnect();
-  }
-}
-
-/** ioredis rejects with "Connection is closed", and gives the cause only as an event. */
-export async function connect(redis: Redis): Promise<void> {
-  let cause: unknown;
-  const remember = (error: unknown): void => void (cause ??= error);
-  redis.on('error', remember);
-  try {
-    await redis.connect();
-  } catch (error) {
-    const { host, port } = redis.options;
-    const message = `Cannot use Redis at ${host}:${port}: ${messageOf(cause ?? error)}. Check that it runs, and FLEETFIND_REDIS_URL.`;
-    throw new FleetfindError(503, 'redis-unavailable', message);
-  } finally {
-    redis.off('error', remember);
   }
 }

@@ -183,7 +183,8 @@ export class LogWriter {
     }
   }
 
-  private toEntries(items: LogItem[]): Promise<[first: number, last: number, data: Buffer | string]>[] {
+  /** Numbers the items' events, and gives first, last and data for each entry. */
+  private toEntries(items: LogItem[]): Promise<(number | Buffer | string)[]>[] {
     const groups: { first: number; last: number; length: number; serialised: string[] }[] = [];
     for (const item of items) {
       let group = groups.at(-1);

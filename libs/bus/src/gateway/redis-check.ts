@@ -1,8 +1,7 @@
 import { messageOf } from '@fleetfind/contracts';
 import type { Redis } from 'ioredis';
 import { randomUUID } from 'node:crypto';
-import { createConnection, type RedisAddress } from '../connection';
-import { connect } from './connections';
+import { connect, createConnection, type RedisAddress } from '../connection';
 
 /** The version of everything that gateways store in Redis. */
 export const STORE_FORMAT = 1;

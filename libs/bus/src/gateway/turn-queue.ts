@@ -6,6 +6,8 @@ const QUEUE = 'coordinate';
 const PREFIX = 'ff:turns';
 const UNLIMITED = 1_000_000;
 
+const jobIdOf = (turnId: string): string => `turn-${turnId}`;
+
 /** Hands each turn to one gateway, and to another when that one dies or lets go. */
 export class TurnQueue {
   private readonly queue: Queue;
@@ -21,8 +23,14 @@ export class TurnQueue {
 
   /** Does nothing if the turn already has its job. */
   async add(turnId: string): Promise<void> {
-    const options = { jobId: `turn-${turnId}`, attempts: UNLIMITED, removeOnComplete: true, removeOnFail: true };
+    const options = { jobId: jobIdOf(turnId), attempts: UNLIMITED, removeOnComplete: true, removeOnFail: true };
     await this.queue.add('turn', { turnId }, options);
+  }
+
+  async withoutJob(turnIds: string[]): Promise<string[]> {
+    const checks = turnIds.map((turnId) => ['exists', this.queue.toKey(jobIdOf(turnId))]);
+    const replies = await this.connections.prompt.pipeline(checks).exec();
+    return turnIds.filter((_turnId, index) => replies?.[index]?.[1] === 0);
   }
 
   /** When `coordinate` rejects, the turn goes back to the queue. */

@@ -1,0 +1,17 @@
+import { Module } from '@nestjs/common';
+import { AuditModule } from '../audit/audit.module';
+import { AuthModule } from '../auth/auth.module';
+import { FilesModule } from '../files/files.module';
+import { FleetModule } from '../fleet/fleet.module';
+import { MetricsModule } from '../metrics/metrics.module';
+import { SavedSearchesModule } from '../saved-searches/saved-searches.module';
+import { TurnsModule } from '../turns/turns.module';
+import { HealthController } from './health.controller';
+import { ApiDescription, OpenApiController } from './openapi.controller';
+
+@Module({
+  imports: [AuthModule, AuditModule, MetricsModule, FleetModule, TurnsModule, FilesModule, SavedSearchesModule],
+  controllers: [HealthController, OpenApiController],
+  providers: [ApiDescription],
+})
+export class AppModule {}
