@@ -1,0 +1,4 @@
+export type { AgentSettings } from './agent-settings';
+export { diagnoseAgent, type Finding } from './diagnose';
+export { serveHost, type HostService } from './serve-host';
+export { startAgent, type RunningAgent } from './start-agent';
