@@ -28,13 +28,14 @@ async function isFree(port: number, hosts: string[]): Promise<boolean> {
 }
 
 /** The last run's configuration is the record of its address. */
-async function readLast(configFile: string): Promise<Partial<RedisAddress>> {
-  const config = await readFile(configFile, 'utf8').catch((error: NodeJS.ErrnoException) => {
+export async function lastAddress(dir: string): Promise<Partial<RedisAddress> & { tls: boolean }> {
+  const config = await readFile(configFileIn(dir), 'utf8').catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'ENOENT') return '';
     throw error;
   });
   const port = /^(?:tls-)?port ([1-9]\d*)$/m.exec(config)?.[1];
-  return { port: port ? Number(port) : undefined, password: /^requirepass "?(\w+)"?$/m.exec(config)?.[1] };
+  const password = /^requirepass "?(\w+)"?$/m.exec(config)?.[1];
+  return { port: port ? Number(port) : undefined, password, tls: /^tls-port /m.test(config) };
 }
 
 export function configFileIn(dir: string): string {
@@ -47,12 +48,13 @@ export async function saveConfig(dir: string, config: string): Promise<void> {
   await rename(`${file}.new`, file);
 }
 
-/** Keeps the last run's password, and its port unless `wanted` names one or another program has taken it. */
+/** Keeps the last run's password and port. A port that was taken meanwhile is changed, unless others depend on it. */
 export async function chooseAddress(dir: string, hosts: string[], wanted?: number): Promise<RedisAddress> {
-  const last = await readLast(configFileIn(dir));
+  const last = await lastAddress(dir);
   let port = wanted || last.port || randomInt(...PORTS);
   while (!(await isFree(port, hosts))) {
-    if (wanted) {
+    const knownToOtherMachines = port === last.port && hosts.some((host) => host !== '127.0.0.1');
+    if (wanted || knownToOtherMachines) {
       throw new FleetfindError(500, 'port_taken', `Port ${port}, meant for Redis, is in use. Free it or name another.`);
     }
     port = randomInt(...PORTS);

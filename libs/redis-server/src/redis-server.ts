@@ -14,7 +14,7 @@ export interface RedisServerOptions {
   port?: number;
   /** Serve only TLS, with this PEM certificate and key, on loopback and on the IP address `listen`. */
   tls?: { cert: string; key: string; listen?: string };
-  /** Default: a quarter of this machine's memory. */
+  /** Default: a quarter of this machine's memory, and at least 1 GB. */
   maxMemoryBytes?: number;
   /** Further lines of redis.conf, which win over ours. */
   config?: string[];
@@ -29,6 +29,8 @@ export interface RedisServer extends RedisProcess {
 }
 
 const LOOPBACK = '127.0.0.1';
+/** Above the gateway's own caps on what it stores. */
+const LEAST_MAX_MEMORY = 2 ** 30;
 /** A Redis whose parent was just killed needs a moment to finish writing. */
 const LOCK_WAIT_MS = 2_000;
 
@@ -38,7 +40,7 @@ function boundHosts(listen = LOOPBACK): string[] {
 }
 
 function defaultMaxMemory(): number {
-  return Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 4);
+  return Math.max(LEAST_MAX_MEMORY, Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 4));
 }
 
 function configOf(options: RedisServerOptions, { port, password }: RedisAddress): string {

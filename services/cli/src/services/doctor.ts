@@ -1,0 +1,100 @@
+import { X509Certificate } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { messageOf, VERSION, type HostInfo } from '@fleetfind/contracts';
+import { FleetfindClient } from '@fleetfind/client';
+import { nodeTransport } from '@fleetfind/client/node';
+import { agentSettings, type HostFlags } from './agent-settings';
+import { loadAgent, loadGateway } from './bundles';
+import { defaultUpDir } from './default-dirs';
+import { runService } from './lifetime';
+import { localGateway } from './local-gateway';
+import { readOperatorTls, type TlsFlags } from './operator-tls';
+import { environment, externalRedis } from './server-settings';
+import { isUpDirectory } from './up-directory';
+
+interface Finding {
+  check: string;
+  ok: boolean;
+  detail: string;
+}
+
+const RENEWAL_NOTICE_MS = 14 * 86_400_000;
+const HOSTS_NAMED = 10;
+
+/** A check that throws is one finding, and the others go on. */
+function attempt(check: string, examine: () => Promise<Finding[]>): Promise<Finding[]> {
+  return examine().catch((error: unknown) => [{ check, ok: false, detail: messageOf(error) }]);
+}
+
+async function checkHost(flags: HostFlags, upDir: string): Promise<Finding[]> {
+  const own = await agentSettings(flags);
+  const meant = flags.config ?? flags.join ?? (flags.dataDir && !(await isUpDirectory(own.dataDir)));
+  const standalone = meant || (!flags.dataDir && existsSync(own.dataDir));
+  const dataDir = standalone ? own.dataDir : join(upDir, 'agent');
+  return standalone || existsSync(dataDir) ? (await loadAgent()).diagnoseAgent({ ...own, dataDir }) : [];
+}
+
+async function checkStore(): Promise<Finding[]> {
+  const redis = await externalRedis();
+  if (!redis) return [];
+  const problems = await (await loadGateway()).checkRedis(redis);
+  if (problems.length > 0) return problems.map((detail) => ({ check: 'Redis', ok: false, detail }));
+  return [{ check: 'Redis', ok: true, detail: `${new URL(redis.redisUrl).host} is fit for a gateway.` }];
+}
+
+async function checkCertificate(flags: TlsFlags): Promise<Finding[]> {
+  const { tls } = await readOperatorTls(flags);
+  if (!tls) return [];
+  const { validTo } = new X509Certificate(tls.cert);
+  const ok = Date.parse(validTo) > Date.now() + RENEWAL_NOTICE_MS;
+  return [{ check: 'certificate', ok, detail: `It expires on ${validTo}.${ok ? '' : ' Renew it now.'}` }];
+}
+
+function judgeHosts(hosts: HostInfo[]): Finding[] {
+  const offline = hosts.filter(({ online }) => !online).map(({ name }) => name);
+  const named = offline.slice(0, HOSTS_NAMED).join(', ') + (offline.length > HOSTS_NAMED ? ', …' : '');
+  let detail = `${hosts.length - offline.length} of ${hosts.length} online.`;
+  if (offline.length > 0) detail += ` Run \`fleetfind doctor\` on ${named}.`;
+  if (hosts.length === 0) detail = 'None has joined, or this token may see none. Add one with a join token.';
+  return [
+    { check: 'hosts', ok: hosts.length > 0 && offline.length === 0, detail },
+    ...hosts.flatMap(({ name, problem }) => (problem ? [{ check: `host ${name}`, ok: false, detail: problem }] : [])),
+  ];
+}
+
+async function checkGateway(upDir: string): Promise<Finding[]> {
+  if (!environment('FLEETFIND_URL') && !(await localGateway(upDir))) {
+    const detail = `No \`fleetfind up\` is running on ${upDir}. Start it.`;
+    return (await isUpDirectory(upDir)) ? [{ check: 'gateway', ok: false, detail }] : [];
+  }
+  const client = new FleetfindClient({ transport: nodeTransport(), ...(await localGateway(upDir)) });
+  await client.request('GET', '/api/health');
+  const asCaller = await attempt('token', async () => {
+    const { name, role } = await client.me();
+    return [{ check: 'token', ok: true, detail: `It is ${name}'s, as ${role}.` }, ...judgeHosts(await client.hosts())];
+  });
+  return [{ check: 'gateway', ok: true, detail: `${client.urlOf('')} is able to serve.` }, ...asCaller];
+}
+
+export function runDoctor(flags: HostFlags & TlsFlags): Promise<void> {
+  return runService(async () => {
+    const upDir = resolve(flags.dataDir || defaultUpDir());
+    const groups = await Promise.all([
+      attempt('agent', () => checkHost(flags, upDir)),
+      attempt('Redis', checkStore),
+      attempt('certificate', () => checkCertificate(flags)),
+      attempt('gateway', () => checkGateway(upDir)),
+    ]);
+    const findings = groups.flat();
+    if (findings.length === 0) {
+      throw new Error(
+        "Found nothing to examine. For a host, give its agent's --config or --data-dir; for a gateway, set " +
+          'FLEETFIND_URL and FLEETFIND_TOKEN, or FLEETFIND_REDIS_URL. To begin, run `fleetfind up`.',
+      );
+    }
+    console.log(`fleetfind ${VERSION} on Node ${process.versions.node}`);
+    for (const { check, ok, detail } of findings) console.log(`${ok ? 'ok  ' : 'FAIL'}  ${check}: ${detail}`);
+    if (findings.some(({ ok }) => !ok)) process.exitCode = 2;
+  });
+}
