@@ -8,17 +8,17 @@ const UNUSED_NEST_PEERS =
   /^(@nestjs\/(microservices|websockets|platform-express)|class-(validator|transformer)|@fastify\/(view|multipart))(\/|$)/;
 
 /**
- * Makes one ES module of a TypeScript program and all that it imports.
+ * Makes an ES module of a TypeScript program and all that it imports.
  * @param {string} input
- * @param {string} file
+ * @param {import('rolldown').OutputOptions} output
  * @param {string[]} external Further packages to load from node_modules at run time.
  */
-export async function bundle(input, file, external = []) {
+export async function bundle(input, output, external = []) {
   await build({
     cwd: root,
     input,
     platform: 'node',
     external: [...NATIVE, UNUSED_NEST_PEERS, ...external],
-    output: { file, format: 'esm', codeSplitting: false },
+    output: { format: 'esm', codeSplitting: false, ...output },
   });
 }

@@ -13,7 +13,7 @@ const input = resolve(source);
 const program = join(root, '.cache/run', `${relative(root, input).replaceAll('/', '-')}.mjs`);
 // Several copies of one program may start at once.
 const draft = `${program}.${process.pid}`;
-await bundle(input, draft, ['playwright-core', 'rolldown', 'vite']);
+await bundle(input, { file: draft }, ['playwright-core', 'rolldown', 'vite']);
 await rename(draft, program);
 process.argv[1] = program;
 await import(pathToFileURL(program).href);
