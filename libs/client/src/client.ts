@@ -1,6 +1,7 @@
 import type {
   Conversation,
   ConversationSummary,
+  ExportFormat,
   FileRequest,
   HostChange,
   HostInfo,
@@ -37,7 +38,6 @@ export interface ClientOptions {
   timing?: StreamTiming;
 }
 
-export type ExportFormat = 'csv' | 'ndjson';
 export type PreviewPage = FileRequest & Partial<PreviewRequest>;
 
 const segment = encodeURIComponent;

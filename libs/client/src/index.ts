@@ -1,7 +1,7 @@
 export { needsSignIn } from './api-error';
 export { browserTransport } from './browser-transport';
 export { downloadPath, exportPath, fileOf, FleetfindClient, withQuery } from './client';
-export type { ClientOptions, ExportFormat, PreviewPage } from './client';
+export type { ClientOptions, PreviewPage } from './client';
 export { compareFiles, hostsWithout } from './comparison';
 export type { FileComparison, FileVersion } from './comparison';
 export { coverageOf } from './coverage';

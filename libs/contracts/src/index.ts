@@ -16,3 +16,4 @@ export * from './version';
 export * from './csv';
 export * from './agent-protocol';
 export * from './api-audit';
+export * from './export-format';

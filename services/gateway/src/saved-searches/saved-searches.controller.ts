@@ -13,7 +13,7 @@ export class SavedSearchesController {
   @Requires('viewer')
   @ApiOperation({ summary: "Lists the caller's saved searches" })
   async list(@Caller() caller: Principal): Promise<{ savedSearches: SavedSearch[] }> {
-    return { savedSearches: await this.savedSearches.list(caller.userId) };
+    return { savedSearches: await this.savedSearches.list(caller) };
   }
 
   @Put(':name')
@@ -24,7 +24,7 @@ export class SavedSearchesController {
     @Param('name') name: string,
     @Body({ schema: saveSearchSchema }) body: { query: Query },
   ): Promise<SavedSearch> {
-    return this.savedSearches.save(caller.userId, name, body.query);
+    return this.savedSearches.save(caller, name, body.query);
   }
 
   @Delete(':name')
@@ -32,6 +32,6 @@ export class SavedSearchesController {
   @Requires('viewer')
   @ApiOperation({ summary: 'Removes a saved search' })
   remove(@Caller() caller: Principal, @Param('name') name: string): Promise<void> {
-    return this.savedSearches.remove(caller.userId, name);
+    return this.savedSearches.remove(caller, name);
   }
 }

@@ -1,6 +1,8 @@
-import { FleetfindError, type Query, type SavedSearch } from '@fleetfind/contracts';
+import { FleetfindError, type Grant, type Query, type SavedSearch } from '@fleetfind/contracts';
 import { Injectable } from '@nestjs/common';
 import { Redis } from 'ioredis';
+import { grantOf, includesRights, type Principal } from '../auth/principal';
+import { UserRemovals } from '../auth/user-removals';
 
 export const SAVED_SEARCHES_PER_USER = 200;
 const NAME_LENGTH = 100;
@@ -14,34 +16,51 @@ return 1`;
 const keyOf = (userId: string): string => `ff:saved-searches:${userId}`;
 const tidy = (name: string): string => name.trim().normalize();
 
+interface Stored {
+  saved: SavedSearch;
+  /** A query names hosts and paths, so a narrower token of the same user must not see or replace it. */
+  grant: Grant;
+}
+
 /** Each user's named queries, stored as written, so an age such as `3d` counts back from each run. */
 @Injectable()
 export class SavedSearches {
-  constructor(private readonly redis: Redis) {}
+  constructor(
+    private readonly redis: Redis,
+    removals: UserRemovals,
+  ) {
+    removals.add(async (userId) => void (await redis.del(keyOf(userId))));
+  }
 
-  async list(userId: string): Promise<SavedSearch[]> {
-    const stored = await this.redis.hvals(keyOf(userId));
-    return stored.map((json) => JSON.parse(json) as SavedSearch).sort((a, b) => a.name.localeCompare(b.name));
+  async list(caller: Principal): Promise<SavedSearch[]> {
+    return (await this.redis.hvals(keyOf(caller.userId)))
+      .map((json) => JSON.parse(json) as Stored)
+      .filter(({ grant }) => includesRights(caller, grant))
+      .map(({ saved }) => saved)
+      .sort((a, b) => a.name.localeCompare(b.name));
   }
 
   /** Replaces a search of the same name. */
-  async save(userId: string, name: string, query: Query): Promise<SavedSearch> {
+  async save(caller: Principal, name: string, query: Query): Promise<SavedSearch> {
     const saved: SavedSearch = { name: tidy(name), query, savedAt: new Date().toISOString() };
     // "." and ".." cannot be a segment of a URL, so they could never be removed.
     if (saved.name.length > NAME_LENGTH || /^\.{0,2}$|\p{Cc}|\p{Cs}/u.test(saved.name)) {
       const remedy = `Use one line of 1 to ${NAME_LENGTH} characters, other than "." and "..".`;
       throw new FleetfindError(400, 'bad-name', `That cannot name a saved search. ${remedy}`);
     }
-    const json = JSON.stringify(saved);
-    if (!(await this.redis.eval(SAVE_WITHIN_CAP, 1, keyOf(userId), saved.name, json, SAVED_SEARCHES_PER_USER))) {
+    if (await this.isHidden(caller, saved.name)) {
+      throw new FleetfindError(409, 'name-taken', 'That name was saved with wider rights than yours. Choose another.');
+    }
+    const json = JSON.stringify({ saved, grant: grantOf(caller) } satisfies Stored);
+    if (!(await this.redis.eval(SAVE_WITHIN_CAP, 1, keyOf(caller.userId), saved.name, json, SAVED_SEARCHES_PER_USER))) {
       const message = `You have ${SAVED_SEARCHES_PER_USER} saved searches, which is the limit. Remove one first.`;
       throw new FleetfindError(409, 'too-many-saved-searches', message);
     }
     return saved;
   }
 
-  async remove(userId: string, name: string): Promise<void> {
-    if (await this.redis.hdel(keyOf(userId), tidy(name))) return;
+  async remove(caller: Principal, name: string): Promise<void> {
+    if (!(await this.isHidden(caller, tidy(name))) && (await this.redis.hdel(keyOf(caller.userId), tidy(name)))) return;
     throw new FleetfindError(
       404,
       'not-found',
@@ -49,7 +68,8 @@ export class SavedSearches {
     );
   }
 
-  async removeAll(userId: string): Promise<void> {
-    await this.redis.del(keyOf(userId));
+  private async isHidden(caller: Principal, name: string): Promise<boolean> {
+    const json = await this.redis.hget(keyOf(caller.userId), name);
+    return json !== null && !includesRights(caller, (JSON.parse(json) as Stored).grant);
   }
 }
