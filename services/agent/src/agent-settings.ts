@@ -1,6 +1,6 @@
 import type { Labels } from '@fleetfind/contracts';
 import type { EngineSettings } from '@fleetfind/search';
-import { existsSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 
 export interface AgentSettings extends Pick<EngineSettings, 'secrets' | 'cache'> {
@@ -35,7 +35,7 @@ const DEFAULT_ROOTS = [
 ];
 
 export function rootsOf({ roots }: AgentSettings): string[] {
-  if (!roots?.length) return DEFAULT_ROOTS.filter((root) => existsSync(root));
+  if (!roots?.length) return DEFAULT_ROOTS.filter((root) => lstatSync(root, { throwIfNoEntry: false }));
   const absolute = [...new Set(roots.map((root) => resolve(root)))];
   if (absolute.includes(posix.sep)) throw new Error('"/" cannot be a root. Name the directories that may be searched.');
   return absolute;

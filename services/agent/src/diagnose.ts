@@ -1,6 +1,6 @@
 import { probeRedis } from '@fleetfind/bus/agent';
 import { messageOf } from '@fleetfind/contracts';
-import { access, constants } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { rootsOf, type AgentSettings } from './agent-settings';
 import { confirmEnrolment, credentialsOf } from './enrolment';
 import { readIdentity } from './identity';
@@ -20,7 +20,14 @@ function examine(check: string, probe: () => Promise<string>): Promise<Finding> 
 
 async function examineRoots(settings: AgentSettings): Promise<string> {
   const roots = rootsOf(settings);
-  const faults = await Promise.all(roots.map((root) => access(root, constants.F_OK).catch(() => root)));
+  const faults = await Promise.all(
+    roots.map((root) =>
+      stat(root).then(
+        () => '',
+        () => root,
+      ),
+    ),
+  );
   if (faults.some(Boolean))
     throw new Error(`Cannot reach ${faults.filter(Boolean).join(', ')}. Correct the roots, or the agent's rights.`);
   return roots.join(', ');
