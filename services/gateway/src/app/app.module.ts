@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { AuditModule } from '../audit/audit.module';
 import { AuthModule } from '../auth/auth.module';
+import { ExportModule } from '../export/export.module';
 import { FilesModule } from '../files/files.module';
 import { FleetModule } from '../fleet/fleet.module';
 import { MetricsModule } from '../metrics/metrics.module';
@@ -10,7 +11,16 @@ import { HealthController } from './health.controller';
 import { ApiDescription, OpenApiController } from './openapi.controller';
 
 @Module({
-  imports: [AuthModule, AuditModule, MetricsModule, FleetModule, TurnsModule, FilesModule, SavedSearchesModule],
+  imports: [
+    AuthModule,
+    AuditModule,
+    MetricsModule,
+    FleetModule,
+    TurnsModule,
+    FilesModule,
+    SavedSearchesModule,
+    ExportModule,
+  ],
   controllers: [HealthController, OpenApiController],
   providers: [ApiDescription],
 })

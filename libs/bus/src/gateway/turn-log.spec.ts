@@ -1,0 +1,118 @@
+import { startRedisServer } from '@fleetfind/redis-server';
+import { makeTree, removeTrees } from '@fleetfind/testkit';
+import { randomBytes } from 'node:crypto';
+import { checkRedis, Connections, LogReader, LogWriter, TurnLostError, TurnStore } from './index';
+
+let server;
+let connections;
+let store;
+
+beforeAll(async () => {
+  server = await startRedisServer({ dir: makeTree() });
+  connections = new Connections({ redisUrl: server.url }, () => undefined);
+  await connections.open();
+  store = new TurnStore(connections);
+});
+
+afterAll(async () => {
+  connections?.close();
+  await server?.stop();
+  removeTrees();
+});
+
+const delta = (content) => ({ type: 'delta', content, source: 'model' });
+const DONE = { type: 'done', total: 0, truncated: false, outcome: 'answered' };
+const create = (turnId, owner = turnId, maxRunning = 10) =>
+  store.create({ turnId, owner, record: '{}', items: [delta('first')] }, maxRunning);
+
+async function write(writer, ...items) {
+  for (const item of items) writer.append(item);
+  await writer.flushed();
+}
+
+async function readAll(turnId, after = 0) {
+  const items = [];
+  for await (const entry of new LogReader(connections).follow(turnId, after, new AbortController().signal))
+    items.push(...entry.items);
+  return items;
+}
+
+it('takes nothing from a writer once another has claimed the turn', async () => {
+  await create('fenced');
+  const old = await LogWriter.claim(connections, 'fenced');
+  old.save('position', '1');
+  await write(old, delta('kept'));
+  const successor = await LogWriter.claim(connections, 'fenced');
+  old.save('position', '2');
+  await expect(write(old, delta('fenced out'))).rejects.toThrow(TurnLostError);
+  expect(await successor.loadCheckpoint()).toEqual({ position: '1' });
+  await write(successor, DONE);
+  expect(await readAll('fenced')).toEqual([delta('first'), delta('kept'), DONE]);
+  expect(await LogWriter.claim(connections, 'fenced')).toBeUndefined();
+});
+
+it('tells a reader that its place was trimmed, rather than skipping ahead', async () => {
+  await create('trimmed');
+  const writer = await LogWriter.claim(connections, 'trimmed');
+  writer.keepBytes = 3_000;
+  for (let entry = 0; entry < 10; entry++) await write(writer, delta(randomBytes(500).toString('hex')));
+  await write(writer, DONE);
+  await expect(readAll('trimmed')).rejects.toMatchObject({ status: 410 });
+  const { firstKept } = await store.find('trimmed');
+  expect(await readAll('trimmed', firstKept - 1)).toHaveLength(3);
+});
+
+it('limits running turns for each owner', async () => {
+  expect([
+    await create('a', 'one', 1),
+    await create('a', 'one', 1),
+    await create('b', 'one', 1),
+    await create('c', 'two', 1),
+  ]).toEqual(['created', 'exists', 'too-many', 'created']);
+});
+
+it('expires the oldest ended turns first, never a running one, and leaves no key behind', async () => {
+  await connections.prompt.flushall();
+  for (const turnId of ['1-old', '2-new', '3-running']) await create(turnId);
+  for (const turnId of ['1-old', '2-new'])
+    await write(await LogWriter.claim(connections, turnId), delta('x'.repeat(1_000)), DONE);
+  const left = () => Promise.all(['1-old', '2-new', '3-running'].map((turnId) => store.isReplayable(turnId)));
+  await store.expire({ maxAgeMs: 60_000, maxBytes: 2_000, maxTurns: 10 });
+  expect(await left()).toEqual([false, true, true]);
+  await store.expire({ maxAgeMs: -1, maxBytes: 2_000, maxTurns: 10 });
+  expect(await left()).toEqual([false, false, true]);
+  await store.remove('3-running');
+  expect([await connections.prompt.keys('*'), await connections.prompt.get('ff:turns:bytes')]).toEqual([
+    ['ff:turns:bytes'],
+    '0',
+  ]);
+});
+
+describe('a Redis that will not do', () => {
+  const problems = (url = server.url) => checkRedis({ redisUrl: url });
+
+  it('is one that evicts keys', async () => {
+    expect(await problems()).toEqual([]);
+    await connections.prompt.config('SET', 'maxmemory-policy', 'allkeys-lru');
+    expect(await problems()).toEqual([expect.stringContaining('Set maxmemory-policy noeviction')]);
+    await connections.prompt.config('SET', 'maxmemory-policy', 'noeviction');
+  });
+
+  it('is one that forbids ACLs', async () => {
+    await connections.prompt.acl('SETUSER', 'managed', 'on', '>password', '~*', '+@all', '-acl');
+    expect(await problems(`redis://managed:password@127.0.0.1:${server.port}`)).toEqual([
+      expect.stringContaining('allow the ACL command'),
+    ]);
+  });
+
+  it('is one that refuses the password', async () => {
+    expect(await problems(`redis://:wrong@127.0.0.1:${server.port}`)).toEqual([expect.stringContaining('WRONGPASS')]);
+  });
+
+  it('is one with data of a newer format, which stays untouched', async () => {
+    await connections.prompt.set('ff:format', 2);
+    const before = await connections.prompt.keys('*');
+    expect(await problems()).toEqual([expect.stringContaining('format 2')]);
+    expect([await connections.prompt.keys('*'), await connections.prompt.get('ff:format')]).toEqual([before, '2']);
+  });
+});
