@@ -42,7 +42,7 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }): ReactNode 
         {t('newSearch')}
       </Link>
       <div className="flex flex-col gap-px">
-        {PAGES.filter(({ name, requires }) => can(requires)).map(({ name, icon: Icon }) => (
+        {PAGES.filter(({ requires }) => can(requires)).map(({ name, icon: Icon }) => (
           <Link key={name} {...linkTo(name)} className={ITEM}>
             <Icon />
             {t(name)}

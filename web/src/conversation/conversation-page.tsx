@@ -1,4 +1,47 @@
-import type { ReactNode } from 'react';
+import type { Query } from '@fleetfind/contracts';
+import { useLayoutEffect, type ReactNode } from 'react';
+import { useMe } from '../session/session';
+import { ErrorNotice, Loading } from '../ui/notice';
+import { useAddress } from './address';
+import { Composer } from './composer';
+import { ask, loadConversation, switchTo, useConversation } from './conversation';
+import { useConversations } from './conversation-list';
+import { useStrings } from './strings';
+import { Thread } from './thread';
+import { Welcome } from './welcome';
+
 export function ConversationPage(): ReactNode {
-  return null;
+  const t = useStrings();
+  const me = useMe();
+  const address = useAddress();
+  const { sessionId, turns, loading, error } = useConversation();
+  const title = useConversations().data?.conversations.find((listed) => listed.sessionId === sessionId)?.title;
+
+  useLayoutEffect(() => {
+    switchTo(address.sessionId);
+    const { query } = (history.state ?? {}) as { query?: Query };
+    if (!query) return;
+    history.replaceState(null, '');
+    ask({ query });
+  }, [address.sessionId, me]);
+
+  return (
+    <>
+      <title>{`${title ?? t('newSearch')} · fleetfind`}</title>
+      {turns.length ? (
+        <>
+          <h1 className="sr-only">{title ?? t('newSearch')}</h1>
+          <Thread key={sessionId} turns={turns} sessionId={sessionId} turnId={address.turnId} />
+        </>
+      ) : (
+        <div className="flex min-h-0 flex-1 flex-col overflow-y-auto p-4">
+          <ErrorNotice error={error} onRetry={loadConversation} />
+          {loading ? <Loading /> : <Welcome />}
+        </div>
+      )}
+      <div className="mx-auto w-full max-w-6xl px-3 pb-3 md:px-6 md:pb-4">
+        <Composer turns={turns} disabled={loading} />
+      </div>
+    </>
+  );
 }

@@ -1,0 +1,81 @@
+import { Popover } from '@base-ui/react/popover';
+import type { Query } from '@fleetfind/contracts';
+import { Play, SlidersHorizontal, X } from 'lucide-react';
+import { memo, useState, type ReactNode } from 'react';
+import { Button } from '../ui/button';
+import { ChipForm } from './chip-form';
+import { applyEdits, removalOf } from './edits';
+import type { FieldKey } from './fields';
+import { CHIP, ChipText, useChips } from './query-chips';
+import { QueryForm } from './query-form';
+import { useStrings } from './strings';
+
+/** The query that ran, as chips. Edits are a draft until they are run, as a new turn. */
+export const EditableQuery = memo(function EditableQuery(props: {
+  query: Query;
+  run: (query: Query) => void;
+}): ReactNode {
+  const t = useStrings();
+  const [draft, setDraft] = useState<Query>();
+  const [open, setOpen] = useState<FieldKey | 'form'>();
+  const query = draft ?? props.query;
+  const chips = useChips(query);
+  const apply = (edited?: Query): void => {
+    setDraft(edited);
+    setOpen(undefined);
+  };
+  const run = (edited: Query): void => {
+    apply(undefined);
+    props.run(edited);
+  };
+  return (
+    <fieldset aria-label={t('conditions')} className="flex min-w-0 flex-1 flex-wrap items-center gap-1.5">
+      {!chips.length && <span className="text-sm text-muted">{t('everything')}</span>}
+      {chips.map(({ key, label, value }) => (
+        <span key={key} className={CHIP}>
+          <Popover.Root
+            open={open === key}
+            onOpenChange={(opened) => setOpen((now) => (opened ? key : now === key ? undefined : now))}
+          >
+            <Popover.Trigger
+              aria-label={t('edit', { field: label, value: value || t('yes') })}
+              title={value}
+              className="flex h-full min-w-0 items-center rounded-l-[5px] pr-1 pl-2 hover:bg-hover"
+            >
+              <ChipText label={label} value={value} />
+            </Popover.Trigger>
+            <Popover.Portal>
+              <Popover.Positioner sideOffset={6} align="start" collisionPadding={12}>
+                <Popover.Popup aria-label={label} className="floating w-80 p-3">
+                  <ChipForm query={query} field={key} onApply={apply} onRun={run} />
+                </Popover.Popup>
+              </Popover.Positioner>
+            </Popover.Portal>
+          </Popover.Root>
+          <button
+            type="button"
+            aria-label={t('remove', { field: label })}
+            className="grid h-full w-5 shrink-0 place-items-center rounded-r-[5px] text-muted hover:bg-hover hover:text-ink"
+            onClick={() => apply(applyEdits(query, removalOf(key)).query)}
+          >
+            <X className="size-3" />
+          </button>
+        </span>
+      ))}
+      <Button size="sm" variant="ghost" icon={SlidersHorizontal} className="h-6!" onClick={() => setOpen('form')}>
+        {t('allFields')}
+      </Button>
+      {draft && (
+        <>
+          <Button size="sm" variant="primary" icon={Play} className="h-6!" onClick={() => run(draft)}>
+            {t('runEdited')}
+          </Button>
+          <Button size="sm" variant="ghost" className="h-6!" onClick={() => apply(undefined)}>
+            {t('reset')}
+          </Button>
+        </>
+      )}
+      {open === 'form' && <QueryForm query={query} onRun={run} onClose={() => setOpen(undefined)} />}
+    </fieldset>
+  );
+});

@@ -1,0 +1,132 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { clsx } from 'clsx';
+import { useId, useLayoutEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import type { ResultView } from './result-index';
+import { ResultRow, ROW_HEIGHT } from './result-row';
+import type { Row } from './result-tree';
+import { useStrings } from './strings';
+import type { RowActions } from './use-row-actions';
+
+const PAGE = 12;
+const rowHeight = (): number => ROW_HEIGHT;
+
+interface ResultListProps {
+  view: ResultView;
+  actionsOf: (row: Row) => RowActions;
+  onToggle: (row: Row) => void;
+  /** The reader has begun to use the list. */
+  onUse: () => void;
+}
+
+export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, onUse }: ResultListProps): ReactNode {
+  const t = useStrings();
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const [chosen, setChosen] = useState<Row>();
+  const active = chosen && rows[chosen.index] === chosen ? chosen : undefined;
+  // oxlint-disable-next-line react/incompatible-library -- it concerns the React Compiler, which is not used
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: rowHeight,
+    overscan: 6,
+    useFlushSync: false,
+  });
+
+  // Hits arrive in groups above the visible ones too. Scrolling by as much keeps what is being read in its place.
+  const shown = useRef({ tree, rows });
+  useLayoutEffect(() => {
+    const [before, element] = [shown.current, scroller.current];
+    shown.current = { tree, rows };
+    if (!element?.scrollTop) return;
+    const top = Math.floor(element.scrollTop / ROW_HEIGHT);
+    const anchor = before.rows[top];
+    if (before.tree !== tree) element.scrollTop = 0;
+    else if (anchor && rows[anchor.index] === anchor && anchor.index !== top) {
+      element.scrollTop += (anchor.index - top) * ROW_HEIGHT;
+      // The scroll event would come only after a frame with the wrong rows.
+      element.dispatchEvent(new Event('scroll'));
+    }
+  }, [tree, rows]);
+
+  const moveTo = (index: number): void => {
+    const row = rows[Math.max(0, Math.min(index, rows.length - 1))];
+    setChosen(row);
+    if (row) virtualizer.scrollToIndex(row.index);
+  };
+  const activate = (row: Row): void => {
+    const { preview, openDirectory } = actionsOf(row);
+    if (row.kind !== 'file' && row.kind !== 'line') onToggle(row);
+    else (row.hit.kind === 'directory' ? openDirectory : preview)?.();
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.target !== event.currentTarget || event.ctrlKey || event.metaKey || event.altKey) return;
+    const at = active?.index ?? -1;
+    const open = active && tree.isOpen(active);
+    const commands: Record<string, (() => void) | undefined> = {
+      ArrowDown: () => moveTo(at + 1),
+      ArrowUp: () => moveTo(at - 1),
+      PageDown: () => moveTo(at + PAGE),
+      PageUp: () => moveTo(at - PAGE),
+      Home: () => moveTo(0),
+      End: () => moveTo(rows.length - 1),
+      ...(active && {
+        ArrowRight: () => (open === false ? onToggle(active) : moveTo(open ? at + 1 : at)),
+        ArrowLeft: () => (open ? onToggle(active) : moveTo(active.parent?.index ?? at)),
+        Enter: () => activate(active),
+        c: actionsOf(active).copyPath,
+        o: actionsOf(active).openDirectory,
+      }),
+    };
+    const command = commands[event.key.length === 1 ? event.key.toLowerCase() : event.key];
+    if (!command) return;
+    event.preventDefault();
+    command();
+  };
+
+  const items = virtualizer.getVirtualItems();
+  return (
+    <div
+      ref={scroller}
+      role="tree"
+      tabIndex={0}
+      aria-label={t('results')}
+      aria-describedby={`${id}-keys`}
+      aria-busy={stale}
+      aria-activedescendant={items.some(({ index }) => index === active?.index) ? `${id}-${active?.index}` : undefined}
+      className={clsx(
+        '@container max-h-[min(27rem,60dvh)] min-w-0 overflow-y-auto transition-opacity delay-200 [overflow-anchor:none]',
+        stale && 'opacity-50',
+      )}
+      onKeyDown={onKeyDown}
+      onFocus={onUse}
+      onScroll={onUse}
+    >
+      <span id={`${id}-keys`} hidden>
+        {t('keys')}
+      </span>
+      <div className="relative" style={{ height: rows.length * ROW_HEIGHT }}>
+        {items.map(({ index, start }) => {
+          const row = rows[index] as Row;
+          const choose = (then: (row: Row) => void) => (): void => {
+            setChosen(row);
+            then(row);
+          };
+          return (
+            <ResultRow
+              key={row.serial}
+              id={`${id}-${index}`}
+              row={row}
+              tree={tree}
+              top={start}
+              active={row === active}
+              actions={actionsOf(row)}
+              onActivate={choose(activate)}
+              onToggle={choose(onToggle)}
+            />
+          );
+        })}
+      </div>
+    </div>
+  );
+}

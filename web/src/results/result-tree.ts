@@ -1,0 +1,143 @@
+import type { Match, ResultEvent } from '@fleetfind/contracts';
+
+export type Grouping = 'host' | 'path' | 'none';
+
+interface RowBase {
+  /** Unique, and never changes. */
+  serial: number;
+  parent?: GroupRow | FileRow;
+  /** Its place among the visible rows, as of the last time that it was one. */
+  index: number;
+}
+
+export interface GroupRow extends RowBase {
+  kind: 'host' | 'directory' | 'path';
+  label: string;
+  /** The first of its hits. */
+  hit: ResultEvent;
+  hits: number;
+  children: (GroupRow | FileRow)[];
+}
+
+export interface FileRow extends RowBase {
+  kind: 'file';
+  hit: ResultEvent;
+  children?: LineRow[];
+  /** How many of the hit's matches are among the children. */
+  matchesShown: number;
+}
+
+export interface LineRow extends RowBase {
+  kind: 'line';
+  hit: ResultEvent;
+  line: number;
+  text: string;
+  /** Absent on a line of context. */
+  match?: Match;
+}
+
+export type Row = GroupRow | FileRow | LineRow;
+
+/** Keeps the list within the height that every browser can scroll. */
+export const MAX_ROWS = 600_000;
+
+let serial = 0;
+
+export const directoryOf = (file: string): string => file.slice(0, file.lastIndexOf('/')) || '/';
+export const baseNameOf = (file: string): string => file.slice(file.lastIndexOf('/') + 1);
+export const depthOf = (row: Row): number => (row.parent ? depthOf(row.parent) + 1 : 0);
+
+function addLines(file: FileRow, matches: Match[]): void {
+  const rows = (file.children ??= []);
+  const add = (line: number, text: string, match?: Match): number =>
+    rows.push({ kind: 'line', serial: serial++, parent: file, index: 0, hit: file.hit, line, text, match });
+  for (const match of matches.slice(file.matchesShown)) {
+    // The context of neighbouring matches overlaps, and each line is shown once.
+    for (let last = rows.at(-1); last && !last.match && last.line >= match.line; last = rows.at(-1)) rows.pop();
+    const shownThrough = rows.at(-1)?.line ?? 0;
+    match.before?.forEach((text, at, { length }) => {
+      if (match.line - length + at > shownThrough) add(match.line - length + at, text);
+    });
+    add(match.line, match.text, match);
+    match.after?.forEach((text, at) => add(match.line + at + 1, text));
+  }
+  file.matchesShown = matches.length;
+}
+
+/** Hits in groups. Groups and hits stay in the order in which they were added, so rows never change places. */
+export class ResultTree {
+  hits = 0;
+  private readonly top: (GroupRow | FileRow)[] = [];
+  private readonly groups = new Map<GroupRow | undefined, Map<string, GroupRow>>();
+  private readonly toggled = new Set<Row>();
+  private foldedByDefault = false;
+
+  constructor(readonly grouping: Grouping) {}
+
+  add(hit: ResultEvent): void {
+    let parent: GroupRow | undefined;
+    if (this.grouping === 'path') parent = this.group(undefined, 'path', hit.file, hit);
+    else if (this.grouping === 'host') {
+      parent = this.group(this.group(undefined, 'host', hit.host, hit), 'directory', directoryOf(hit.file), hit);
+    }
+    (parent?.children ?? this.top).push({
+      kind: 'file',
+      serial: serial++,
+      parent,
+      index: 0,
+      hit,
+      children: undefined,
+      matchesShown: 0,
+    });
+    this.hits++;
+  }
+
+  /** Undefined for a row with nothing below it. */
+  isOpen(row: Row): boolean | undefined {
+    if (row.kind === 'line' || (row.kind === 'file' && !row.hit.matches?.length)) return undefined;
+    return this.toggled.has(row) === (this.foldedByDefault && !row.parent);
+  }
+
+  toggle(row: Row): void {
+    if (!this.toggled.delete(row)) this.toggled.add(row);
+  }
+
+  get folded(): boolean {
+    return this.foldedByDefault;
+  }
+
+  /** Folds or unfolds the outermost rows, and those yet to come. */
+  foldAll(folded: boolean): void {
+    this.foldedByDefault = folded;
+    this.toggled.clear();
+  }
+
+  visibleRows(): Row[] {
+    const rows: Row[] = [];
+    const visit = (siblings: Row[]): void => {
+      for (const row of siblings) {
+        if (rows.length === MAX_ROWS) return;
+        row.index = rows.push(row) - 1;
+        if (row.kind === 'line' || !this.isOpen(row)) continue;
+        if (row.kind === 'file' && row.hit.matches && row.hit.matches.length > row.matchesShown) {
+          addLines(row, row.hit.matches);
+        }
+        visit(row.children ?? []);
+      }
+    };
+    visit(this.top);
+    return rows;
+  }
+
+  private group(parent: GroupRow | undefined, kind: GroupRow['kind'], label: string, hit: ResultEvent): GroupRow {
+    let siblings = this.groups.get(parent);
+    if (!siblings) this.groups.set(parent, (siblings = new Map<string, GroupRow>()));
+    let group = siblings.get(label);
+    if (!group) {
+      siblings.set(label, (group = { kind, serial: serial++, parent, index: 0, label, hit, hits: 0, children: [] }));
+      (parent?.children ?? this.top).push(group);
+    }
+    group.hits++;
+    return group;
+  }
+}

@@ -1,0 +1,142 @@
+import type { TurnPart } from '@fleetfind/client';
+import type { Outcome, Query } from '@fleetfind/contracts';
+import { clsx } from 'clsx';
+import { Link2, LoaderCircle, RotateCw } from 'lucide-react';
+import { lazy, memo, useCallback, useSyncExternalStore, type ReactNode } from 'react';
+import { Contained } from '../app/contained';
+import { conversationUrl } from '../conversation/address';
+import { ask, regenerate } from '../conversation/conversation';
+import { useFormat } from '../i18n/format';
+import { QueryChips } from '../query/query-chips';
+import { Badge, type Tone } from '../ui/badge';
+import { Button } from '../ui/button';
+import { useCopy } from '../ui/copy';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { ConnectionNotice } from './connection-notice';
+import { SearchCard } from './search-card';
+import type { FileTarget } from './search-view';
+import { useStrings } from './strings';
+import { hitsIn, type Turn } from './turn';
+import { useTurnActions } from './use-turn-actions';
+
+const Markdown = lazy(async () => ({ default: (await import('./markdown')).Markdown }));
+
+const OUTCOME_TONES: Record<Outcome, Tone> = {
+  complete: 'good',
+  answered: 'neutral',
+  partial: 'warn',
+  cancelled: 'neutral',
+  declined: 'neutral',
+  failed: 'bad',
+};
+
+function Text({ source, text }: Extract<TurnPart, { kind: 'text' }>): ReactNode {
+  const plain = (
+    <p className={clsx('wrap-anywhere whitespace-pre-wrap', source === 'opening' && 'text-muted')}>{text.trim()}</p>
+  );
+  if (source !== 'model') return plain;
+  return (
+    <Contained waiting={plain}>
+      <Markdown text={text} />
+    </Contained>
+  );
+}
+
+interface TurnViewProps {
+  turn: Turn;
+  sessionId?: string;
+  last: boolean;
+  openFile: (target: FileTarget) => void;
+}
+
+export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile }: TurnViewProps): ReactNode {
+  const t = useStrings();
+  const format = useFormat();
+  const copy = useCopy();
+  const snapshot = useSyncExternalStore(turn.subscribe, turn.snapshot);
+  const { turnId = '', state, phase, connection, replayable } = snapshot;
+  const { done, searches } = state;
+  const { message, query } = turn.asked;
+  const run = useCallback((next: Query) => ask({ query: next }, turn), [turn]);
+  useTurnActions(turn, snapshot, openFile);
+
+  const refusal = connection?.state === 'refused' ? connection.error : undefined;
+  const counts = { shown: hitsIn(state), total: done?.total ?? 0 };
+  const loadAll = replayable && (
+    <Button size="sm" disabled={phase === 'replaying'} onClick={() => turn.replay()}>
+      {t('loadAll')}
+    </Button>
+  );
+  return (
+    <article
+      id={`turn-${turnId}`}
+      aria-label={message ?? t('search')}
+      data-phase={phase}
+      className="flex scroll-mt-4 flex-col gap-3"
+    >
+      {message && (
+        <h2 className="max-w-[85%] self-end rounded-2xl rounded-br-md bg-accent-soft px-3.5 py-2 wrap-anywhere whitespace-pre-wrap">
+          {message}
+        </h2>
+      )}
+      {query && !searches.length && <QueryChips query={query} />}
+      {state.parts.map((part, at) => {
+        if (part.kind === 'text') return (part.source !== 'opening' || !query) && <Text key={at} {...part} />;
+        const search = searches.find(({ searchId }) => searchId === part.searchId);
+        const running = phase !== 'ended' && !done;
+        return (
+          search && (
+            <SearchCard
+              key={at}
+              {...{ turnId, search, running, run, openFile }}
+              cut={done?.truncated && searches.length === 1}
+            />
+          )
+        );
+      })}
+      {state.errors.map((error, at) => (
+        <ErrorNotice key={at} error={error.message} />
+      ))}
+      <ErrorNotice error={refusal} />
+      {counts.shown < counts.total && (
+        <Notice action={loadAll}>{t(replayable ? 'abridged' : 'abridgedForGood', counts)}</Notice>
+      )}
+      {phase === 'ended' && !done && !refusal && <Notice>{t('expired')}</Notice>}
+      <ConnectionNotice connection={connection} onResume={() => turn.resume()} />
+      <footer className="flex h-7 items-center gap-1 text-xs text-muted">
+        {phase !== 'ended' ? (
+          connection?.state !== 'given-up' && (
+            <output className="flex animate-late items-center gap-2">
+              <LoaderCircle className="size-3.5 animate-spin" />
+              {t('thinking')}
+            </output>
+          )
+        ) : (
+          <>
+            {done && (
+              <output className="mr-1 flex">
+                <Badge tone={OUTCOME_TONES[done.outcome]}>{t('outcome', { outcome: done.outcome })}</Badge>
+              </output>
+            )}
+            <Button size="sm" variant="ghost" icon={RotateCw} onClick={() => regenerate(turn)}>
+              {t(last && message ? 'regenerate' : 'runAgain')}
+            </Button>
+            {turnId && (
+              <Button
+                size="sm"
+                variant="ghost"
+                icon={Link2}
+                onClick={() => copy(location.origin + conversationUrl({ sessionId, turnId }))}
+              >
+                {t('copyLink')}
+              </Button>
+            )}
+            {state.turn && (
+              <time className="ml-auto tabular-nums max-sm:hidden">{format.exactTime(state.turn.startedAt)}</time>
+            )}
+          </>
+        )}
+      </footer>
+    </article>
+  );
+});
