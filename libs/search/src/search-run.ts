@@ -1,9 +1,9 @@
 import type { Hit, HitDetails, HostQuery, Scope, SearchBatch, SkipReason } from '@fleetfind/contracts';
 import type { Stats } from 'node:fs';
 import type { AccessPolicy } from './access/access-policy';
+import type { BytePath } from './paths/byte-path';
 
-/** A path with one character for each byte (latin1), so that names which are not UTF-8 survive. */
-export type BytePath = string;
+export type { BytePath };
 
 /** A regular file that passed every filter but those on its contents. */
 export interface Candidate {

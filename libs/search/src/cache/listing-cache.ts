@@ -1,0 +1,220 @@
+import type { EngineSettings } from '../engine-api';
+import type { NameRules } from '../names/name-filter';
+import { isWithin, namesBelow, type BytePath } from '../paths/byte-path';
+import { UNKNOWN_INODE } from '../sys/directory-cursor';
+import { NO_WATCH, type Inotify } from '../sys/inotify';
+import { MountTable, readMountInfo, type Mount } from '../sys/mount-table';
+import type { Listing, ReadTarget } from '../workers/jobs';
+import type { JobOwner, WorkerPool } from '../workers/worker-pool';
+import { Directory, NEVER, NO_CHILDREN, NO_SEGMENTS } from './directory';
+import { Watches } from './watches';
+
+const DEFAULT_MAX_ENTRIES = 4_000_000;
+/** The largest small integer, so that a directory's times need no boxed numbers. */
+const ALWAYS = 2 ** 30 - 1;
+
+export interface ReadRequest {
+  directories: Directory[];
+  mount: Mount;
+  owner: JobOwner;
+  rules: NameRules;
+  /** The depth of the deepest directory whose listing is wanted. */
+  deepest: number;
+}
+
+interface Read {
+  at: number;
+  isSilent(watch: number): boolean;
+}
+
+/** Directory listings, in one tree for each root and each mount below a root. */
+export class ListingCache {
+  mounts = new MountTable('');
+  entries = 0;
+  /** Set when a listing had to be left out for want of room. */
+  isFull = false;
+  /** Called when walking every root would make later searches faster. */
+  onOutdated = (): void => {};
+  private clock = NEVER;
+  private readonly tops = new Map<BytePath, Directory>();
+  private readonly watches: Watches;
+  private readonly maxEntries: number;
+
+  constructor(
+    private readonly pool: WorkerPool,
+    inotify: Inotify | undefined,
+    limits: EngineSettings['cache'] = {},
+  ) {
+    this.maxEntries = limits.maxEntries ?? DEFAULT_MAX_ENTRIES;
+    const changed = (directory: Directory): void => void (directory.trueAt = directory.readAt);
+    this.watches = new Watches(inotify, limits.maxWatches, changed, () => this.onOutdated());
+  }
+
+  /** Takes in every change made so far. A listing is then fit for use if its `trueAt` is after the time returned. */
+  catchUp(): number {
+    this.watches.drain();
+    const mountInfo = readMountInfo();
+    if (mountInfo !== this.mounts.mountInfo) {
+      const mounts = new MountTable(mountInfo);
+      const changed = mounts.differences(this.mounts);
+      this.dropTops((top) => changed.some((path) => isWithin(top, path)));
+      for (const path of changed) {
+        for (const top of this.tops.values()) {
+          const directory = isWithin(path, top.name) ? find(top, path) : undefined;
+          if (directory) this.forget(directory);
+        }
+      }
+      this.mounts = mounts;
+      this.pool.mountInfo = mountInfo;
+    }
+    return this.clock;
+  }
+
+  dropTops(test: (path: BytePath) => boolean): void {
+    for (const [path, top] of this.tops) {
+      if (!test(path)) continue;
+      this.tops.delete(path);
+      this.drop([top]);
+    }
+  }
+
+  /** The directory that was just seen at `realPath` with this inode. `root` is the outermost root that holds it. */
+  directoryAt(realPath: BytePath, inode: number, root: BytePath): Directory {
+    const mount = this.mounts.mountOf(realPath);
+    if (mount.kind === 'remote') return new Directory(undefined, realPath, inode, false);
+    const topPath = mount.path.length > root.length ? mount.path : root;
+    const top = this.tops.get(topPath);
+    const known = top && find(top, realPath);
+    if (known && (known.inode === inode || known.inode === UNKNOWN_INODE)) return known;
+    const directory = new Directory(undefined, realPath, inode, realPath === topPath);
+    if (directory.cached) {
+      if (top) this.drop([top]);
+      this.tops.set(topPath, directory);
+    } else if (!this.isFull) {
+      this.onOutdated();
+    }
+    return directory;
+  }
+
+  /** Answers the first few directories, each with the one that now holds its listing, or with an error code. */
+  read({ directories, mount, owner, rules, deepest }: ReadRequest): Promise<(Directory | string)[]> {
+    const at = ++this.clock;
+    const targets = directories.map((directory): ReadTarget => {
+      const { inode, stamp = 0, readAt, cached, depth } = directory;
+      const mayWatch = cached && mount.kind === 'watchable' && !(this.isFull && readAt === NEVER);
+      const watch = !mayWatch ? 'never' : directory.watch === NO_WATCH ? 'if-room' : 'again';
+      const levels = readAt === NEVER || !cached ? deepest - depth : 0;
+      return { path: directory.path(), inode, stamp, levels, watch };
+    });
+    const stampedAt = directories.map(({ readAt }) => readAt);
+    return this.watches.during(async (isSilent) => {
+      const outcomes = await this.pool.run('read', { targets, rules, watchRoom: this.watches.room }, owner, mount);
+      return outcomes.map((outcome, index) => {
+        const directory = directories[index]!;
+        if ('segments' in outcome) return this.adopt(directory, outcome, { at, isSilent });
+        if ('unchanged' in outcome) {
+          if (directory.readAt === stampedAt[index]) directory.trueAt = Math.max(directory.trueAt, at);
+          return directory;
+        }
+        if (outcome.error !== 'ECANCELED' && directory.readAt < at) this.forget(directory);
+        return outcome.error;
+      });
+    });
+  }
+
+  private adopt(target: Directory, listing: Listing, read: Read): Directory {
+    if (target.cached && target.readAt > read.at) {
+      this.discard(listing);
+      return target;
+    }
+    if (target.cached && this.hasRoom(target, listing)) return this.fill(target, listing, read);
+    // A copy that its parent does not know of is freed as soon as the walk has passed it.
+    this.forget(target);
+    return this.fill(new Directory(target.parent, target.name, listing.inode, false), listing, read);
+  }
+
+  private hasRoom(directory: Directory, listing: Listing): boolean {
+    const fits = this.entries - directory.count + listing.count <= this.maxEntries;
+    this.isFull ||= !fits;
+    return fits;
+  }
+
+  private fill(directory: Directory, listing: Listing, read: Read): Directory {
+    const { cached } = directory;
+    const isSame = directory.inode === listing.inode;
+    const former = directory.children.length
+      ? new Map(directory.children.map((child) => [child.name, child]))
+      : undefined;
+    const children = listing.childNames.map((name, index) => {
+      const inode = listing.childInodes[index]!;
+      const child = isSame ? former?.get(name) : undefined;
+      if (!child || (child.inode !== inode && inode !== UNKNOWN_INODE))
+        return new Directory(directory, name, inode, cached);
+      former?.delete(name);
+      return child;
+    });
+    if (cached) {
+      this.entries += listing.count - directory.count;
+      this.watches.assign(directory, listing.watch);
+    } else {
+      this.watches.dropIfUnused(listing.watch);
+    }
+    const isWatched = directory.watch !== NO_WATCH;
+    directory.inode = listing.inode;
+    directory.children = children.length ? children : NO_CHILDREN;
+    directory.segments = listing.segments.length > 1 ? listing.segments : (listing.segments[0] ?? NO_SEGMENTS);
+    directory.count = listing.count;
+    directory.stamp = cached && !isWatched ? listing.stamp : undefined;
+    directory.readAt = read.at;
+    directory.trueAt = isWatched && read.isSilent(listing.watch) ? ALWAYS : read.at;
+    if (former) this.drop([...former.values()]);
+    listing.below?.forEach((below, index) => {
+      const child = children[index]!;
+      if (!below) return;
+      if (child.readAt <= read.at && (!cached || this.hasRoom(child, below))) this.fill(child, below, read);
+      else this.discard(below);
+    });
+    return directory;
+  }
+
+  private discard(listing: Listing | undefined): void {
+    if (!listing) return;
+    this.watches.dropIfUnused(listing.watch);
+    listing.below?.forEach((below) => this.discard(below));
+  }
+
+  /** Leaves the directory in its place, but unread. */
+  private forget(directory: Directory): void {
+    if (!directory.cached) return;
+    this.drop([...directory.children]);
+    this.clear(directory);
+  }
+
+  /** Takes whole trees out of the cache. A walk that still holds one of their directories reads it afresh. */
+  private drop(directories: Directory[]): void {
+    const before = this.entries;
+    for (let directory = directories.pop(); directory; directory = directories.pop()) {
+      for (const child of directory.children) directories.push(child);
+      this.clear(directory);
+      directory.cached = false;
+    }
+    if (this.entries < before) this.isFull = false;
+  }
+
+  private clear(directory: Directory): void {
+    this.entries -= directory.count;
+    this.watches.assign(directory, NO_WATCH);
+    directory.segments = NO_SEGMENTS;
+    directory.children = NO_CHILDREN;
+    directory.count = 0;
+    directory.stamp = undefined;
+    directory.trueAt = directory.readAt = NEVER;
+  }
+}
+
+function find(top: Directory, realPath: BytePath): Directory | undefined {
+  return namesBelow(top.name, realPath).reduce<Directory | undefined>(
+    (directory, name) => directory?.children.find((child) => child.name === name),
+    top,
+  );
+}

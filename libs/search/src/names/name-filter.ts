@@ -1,0 +1,102 @@
+import { toBytePath, type BytePath } from '../paths/byte-path';
+import { Glob } from './glob';
+import { ANY_RUN } from './glob-tokens';
+import { entriesStart, hashesOf, hasSignature, mayHold, type Entries, type EntryType, type Segment } from './segment';
+
+export interface NameRules {
+  names?: string[];
+  exclude?: string[];
+  caseSensitive?: boolean;
+}
+
+/** Runs of bytes that every matching entry holds, but for ASCII case. The entry's closing NUL counts. */
+function literalsOf(glob: Glob): string[] {
+  const runs = [''];
+  for (const token of [...glob.tokens, 0]) {
+    const character = typeof token === 'number' && token !== ANY_RUN ? String.fromCodePoint(token) : undefined;
+    const hasOtherForms = character && !glob.caseSensitive && character > '\x7f' && /\p{Cased}/u.test(character);
+    if (character === undefined || hasOtherForms) runs.push('');
+    else runs[runs.length - 1] += toBytePath(character);
+  }
+  return runs;
+}
+
+const escapeBytes = (bytes: string): string => Buffer.from(bytes, 'latin1').toString('hex').replace(/../g, '\\x$&');
+
+/** Picks entries by name and type: first by signature, then by a literal, and last by the globs themselves. */
+export class NameFilter {
+  private readonly names: Glob[];
+  private readonly excluded: Glob[];
+  private readonly hashes: number[][];
+  private readonly literal: RegExp | undefined;
+
+  constructor(
+    { names = [], exclude = [], caseSensitive = false }: NameRules,
+    private readonly types: readonly EntryType[] = [],
+  ) {
+    this.names = names.map((pattern) => new Glob(pattern, caseSensitive));
+    this.excluded = exclude.map((pattern) => new Glob(pattern, caseSensitive));
+    const literals = this.names.map(literalsOf);
+    this.hashes = literals.map((runs) => runs.flatMap(hashesOf));
+    const longest = literals.map((runs) => runs.reduce((best, run) => (run.length > best.length ? run : best)));
+    if (longest.length && longest.every((run) => run !== '' && run !== '\0')) {
+      this.literal = new RegExp(longest.map(escapeBytes).join('|'), caseSensitive ? 'g' : 'gi');
+    }
+  }
+
+  excludes(name: BytePath): boolean {
+    return this.excluded.length > 0 && anyMatches(this.excluded, name, 0, name.length);
+  }
+
+  accepts(type: EntryType, name: BytePath): boolean {
+    return this.acceptsAt(type + name, 0, name.length + 1);
+  }
+
+  /** False for most segments that hold no wanted name, at the cost of a few bit tests. */
+  mayMatch(segment: Segment): boolean {
+    const { hashes } = this;
+    if (this.types.length === 0) return false;
+    for (let index = 0; index < hashes.length; index++) if (mayHold(segment, hashes[index]!)) return true;
+    return hashes.length === 0 || !hasSignature(segment);
+  }
+
+  select(segment: Segment): Entries {
+    const literal = hasSignature(segment) ? this.literal : undefined;
+    let selected = '';
+    // Neighbours that are both wanted are copied as one run.
+    let runStart = entriesStart(segment);
+    let runEnd = runStart;
+    for (let start = runStart; start < segment.length;) {
+      let inside = start;
+      if (literal) {
+        literal.lastIndex = start;
+        if (!literal.test(segment)) break;
+        for (inside = literal.lastIndex - 1; inside > start && segment.charCodeAt(inside - 1) !== 0;) inside--;
+        start = inside;
+      }
+      const end = segment.indexOf('\0', inside);
+      if (this.acceptsAt(segment, start, end)) {
+        if (start !== runEnd) {
+          selected += segment.slice(runStart, runEnd);
+          runStart = start;
+        }
+        runEnd = end + 1;
+      }
+      start = end + 1;
+    }
+    return selected + segment.slice(runStart, runEnd);
+  }
+
+  private acceptsAt(entries: Entries, start: number, end: number): boolean {
+    return (
+      this.types.includes(entries[start] as EntryType) &&
+      (this.names.length === 0 || anyMatches(this.names, entries, start + 1, end)) &&
+      !anyMatches(this.excluded, entries, start + 1, end)
+    );
+  }
+}
+
+function anyMatches(globs: Glob[], bytes: string, start: number, end: number): boolean {
+  for (let index = 0; index < globs.length; index++) if (globs[index]!.matches(bytes, start, end)) return true;
+  return false;
+}

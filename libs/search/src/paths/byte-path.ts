@@ -1,0 +1,64 @@
+import { isUtf8 } from 'node:buffer';
+
+/** A path with one character for each byte (latin1), so that names which are not UTF-8 survive. */
+export type BytePath = string;
+
+const NOT_ASCII = /[\u0080-\uffff]/;
+
+export function isAscii(text: string): boolean {
+  return !NOT_ASCII.test(text);
+}
+
+export function toBytePath(text: string): BytePath {
+  return Buffer.from(text).toString('latin1');
+}
+
+export function toBuffer(path: BytePath): Buffer {
+  return Buffer.from(path, 'latin1');
+}
+
+/** For showing: bytes that are not UTF-8 become U+FFFD. */
+export function toText(path: BytePath): string {
+  return isAscii(path) ? path : toBuffer(path).toString();
+}
+
+/** The path in base64, if it is not UTF-8. */
+export function fileBytesOf(path: BytePath): string | undefined {
+  const bytes = toBuffer(path);
+  return isUtf8(bytes) ? undefined : bytes.toString('base64');
+}
+
+export function joinPath(directory: BytePath, name: BytePath): BytePath {
+  return directory === '/' ? `/${name}` : `${directory}/${name}`;
+}
+
+export function baseName(path: BytePath): BytePath {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function parentOf(path: BytePath): BytePath {
+  return path.slice(0, path.lastIndexOf('/')) || '/';
+}
+
+export function namesIn(path: BytePath): BytePath[] {
+  return path.split('/').filter((name) => name !== '' && name !== '.');
+}
+
+/** Without doubled or trailing slashes and "." components. */
+export function tidyPath(path: BytePath): BytePath {
+  return `/${namesIn(path).join('/')}`;
+}
+
+/** Whether `path` is `directory` or lies below it. */
+export function isWithin(path: BytePath, directory: BytePath): boolean {
+  return directory === '/' || (path.startsWith(directory) && (path[directory.length] ?? '/') === '/');
+}
+
+export function namesBelow(directory: BytePath, path: BytePath): BytePath[] {
+  return namesIn(path.slice(directory.length));
+}
+
+/** `path`, which lies within `from`, as it would be below `to`. */
+export function rebase(path: BytePath, from: BytePath, to: BytePath): BytePath {
+  return from === to ? path : namesBelow(from, path).reduce(joinPath, to);
+}

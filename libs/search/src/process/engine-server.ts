@@ -1,0 +1,117 @@
+import { FleetfindError, messageOf, type HostTask, type Preview, type SearchEnd } from '@fleetfind/contracts';
+import { AccessPolicy } from '../access/access-policy';
+import { ListingCache } from '../cache/listing-cache';
+import type { EngineSettings } from '../engine-api';
+import { downloadFile } from '../stages';
+import { previewFile } from '../stages';
+import type { BytePath } from '../paths/byte-path';
+import { Search } from '../search';
+import type { Inotify } from '../sys/inotify';
+import { BackgroundIndex } from '../walk/background-index';
+import { findCandidates } from '../walk/candidates';
+import { findStartPaths } from '../walk/start-paths';
+import { beginWalk, NO_REPORT, type EngineParts } from '../walk/walk-context';
+import type { WorkerPool } from '../workers/worker-pool';
+import type { Delivery, FromEngine, ToEngine } from './messages';
+
+const UNACKNOWLEDGED = 4;
+const STATUS_MS = 200;
+
+/** A send fails only when the agent is gone, and then this process ends anyway. */
+const post = (message: FromEngine): void => void process.send?.(message, undefined, {}, () => {});
+
+class RunningTask {
+  readonly controller = new AbortController();
+  private credit = UNACKNOWLEDGED;
+  private readonly waiting: (() => void)[] = [];
+
+  constructor(readonly id: number) {
+    this.controller.signal.addEventListener('abort', () => this.waiting.splice(0).forEach((resume) => resume()));
+  }
+
+  async deliver(delivery: Delivery): Promise<void> {
+    post({ type: 'delivery', id: this.id, delivery });
+    if (--this.credit <= 0 && !this.controller.signal.aborted)
+      await new Promise<void>((resume) => this.waiting.push(resume));
+  }
+
+  acknowledge(): void {
+    if (++this.credit > 0) this.waiting.shift()?.();
+  }
+}
+
+/** The engine's side of the channel to the agent. Its thread never waits for a file system. */
+export class EngineServer {
+  private readonly parts: EngineParts;
+  private readonly index: BackgroundIndex;
+  private readonly tasks = new Map<number, RunningTask>();
+
+  constructor(settings: EngineSettings, pool: WorkerPool, inotify: Inotify | undefined) {
+    const policy = new AccessPolicy(settings);
+    this.parts = { pool, policy, cache: new ListingCache(pool, inotify, settings.cache) };
+    this.index = new BackgroundIndex(this.parts);
+    const reporting = setInterval(() => this.postStatus(), STATUS_MS);
+    void this.index.build().then(() => {
+      clearInterval(reporting);
+      this.postStatus();
+    });
+  }
+
+  receive(message: ToEngine): void {
+    if (message.type === 'ping') this.postStatus();
+    else if (message.type === 'task') void this.serve(new RunningTask(message.id), message.task);
+    else if (message.type === 'ack') this.tasks.get(message.id)?.acknowledge();
+    else if (message.type === 'abort') {
+      const name = message.state === 'timeout' ? 'TimeoutError' : 'AbortError';
+      this.tasks.get(message.id)?.controller.abort(new DOMException('The task was stopped.', name));
+    }
+  }
+
+  private postStatus(): void {
+    post({ type: 'status', status: this.index.status() });
+  }
+
+  private async serve(running: RunningTask, task: HostTask): Promise<void> {
+    const { id } = running;
+    this.tasks.set(id, running);
+    try {
+      const result = await this.perform(running, task);
+      this.postStatus();
+      post({ type: 'result', id, result });
+    } catch (error) {
+      const { status, code } = error instanceof FleetfindError ? error : { status: 500, code: 'unreadable' };
+      post({ type: 'error', id, status, code, message: messageOf(error) });
+    }
+    this.tasks.delete(id);
+  }
+
+  private async perform(running: RunningTask, task: HostTask): Promise<SearchEnd | Preview | undefined> {
+    const { id } = running;
+    const { signal } = running.controller;
+    const { policy, cache } = this.parts;
+    if (task.kind === 'search') {
+      return new Search(this.parts, task, {
+        batch: (batch) => running.deliver({ batch }),
+        scanned: (count) => post({ type: 'scanned', id, count }),
+        following: () => post({ type: 'following', id }),
+      }).run(signal);
+    }
+    await policy.refresh();
+    cache.catchUp();
+    if (task.kind === 'preview') return previewFile(policy, task, signal);
+    const sink = {
+      opened: (opened: number): Promise<void> => running.deliver({ opened }),
+      bytes: (bytes: Buffer): Promise<void> => running.deliver({ bytes }),
+    };
+    await downloadFile(policy, task, sink, signal);
+    return undefined;
+  }
+
+  private async *everyFile(): AsyncGenerator<BytePath[]> {
+    const context = beginWalk(this.parts, { signal: new AbortController().signal, turns: 0 }, NO_REPORT);
+    const { starts } = await findStartPaths(context, {}, { contents: false });
+    for await (const found of findCandidates(context, starts, { type: 'file' }, { types: [] })) {
+      yield found.map(({ realPath }) => realPath);
+    }
+  }
+}

@@ -1,0 +1,151 @@
+import { constants } from 'node:fs';
+import { getSystemErrorName } from 'node:util';
+import { ENTRY_TYPES, type EntryType } from '../names/segment';
+import { isWithin, type BytePath } from '../paths/byte-path';
+import type { DirectoryCursor, EntryVisitor, FileStatus } from './directory-cursor';
+import type { Linux, NativeBuffer } from './linux';
+
+const AT_FDCWD = -100;
+const AT_NOFOLLOW_NO_AUTOMOUNT = 0x100 | 0x800;
+const O_CLOEXEC = 0x80000;
+const O_PATH = 0x200000;
+const TO_LIST = constants.O_DIRECTORY | constants.O_NOFOLLOW | O_CLOEXEC;
+const TO_PASS = TO_LIST | O_PATH;
+const PATH_MAX = 4_096;
+const MOST_OPEN = 48;
+const DOT = 0x2e;
+const WORD = 2 ** 32;
+
+/** By `d_type`; 0 is unknown. */
+const TYPES: (EntryType | undefined)[] = Array.from({ length: 16 }, (_, type) =>
+  type === 0 ? undefined : ({ 4: ENTRY_TYPES.directory, 8: ENTRY_TYPES.file, 10: ENTRY_TYPES.symlink }[type] ?? 'o'),
+);
+
+function foldInode(device: number, low: number, high: number): number {
+  return low ^ Math.imul(high, 0x85ebca6b) ^ Math.imul(device, 0x9e3779b1);
+}
+
+/** Opens one name at a time below directories that it keeps open, so neighbours are cheap and depth has no limit. */
+export class LinuxCursor implements DirectoryCursor {
+  readonly status: FileStatus = { mode: 0, size: 0, blocks: 0, nlink: 0, uid: 0, gid: 0, mtimeMs: 0, ctimeMs: 0 };
+  private readonly open: { path: BytePath; fd: number }[] = [];
+  private readonly name: NativeBuffer;
+  private readonly block: NativeBuffer;
+  private readonly record: NativeBuffer;
+  private readonly words: Int32Array;
+  private device = 0;
+  fd = -1;
+
+  constructor(private readonly linux: Linux) {
+    this.name = linux.allocate(PATH_MAX + 1);
+    this.block = linux.allocate(64 * 1024);
+    this.record = linux.allocate(256);
+    this.words = new Int32Array(this.record.bytes.buffer);
+  }
+
+  inode(): number {
+    return foldInode(this.words[0]!, this.words[2]!, this.words[3]!);
+  }
+
+  exactInode(): string {
+    return this.record.bytes.toString('latin1', 0, 16);
+  }
+
+  enter(path: BytePath, purpose: 'list' | 'stat'): string | undefined {
+    const { open, linux } = this;
+    const toList = purpose === 'list';
+    for (
+      let top = open.at(-1);
+      top && (!isWithin(path, top.path) || (toList && top.path === path));
+      top = open.at(-1)
+    ) {
+      this.close(open.pop()!.fd);
+    }
+    for (let top = open.at(-1); top?.path.length !== path.length; top = open.at(-1)) {
+      const start = top ? Math.max(1, top.path.length + Number(top.path !== '/')) : 0;
+      const slash = top ? path.indexOf('/', start) : 1;
+      const end = slash < 0 ? path.length : slash;
+      const flags = toList && end === path.length ? TO_LIST : TO_PASS;
+      const fd = linux.call(linux.abi.calls.openat, top?.fd ?? AT_FDCWD, this.pointTo(path, start, end), flags);
+      if (fd < 0) return getSystemErrorName(fd);
+      open.push({ path: path.slice(0, end), fd });
+      if (open.length > MOST_OPEN) this.close(open.shift()!.fd);
+    }
+    this.fd = open.at(-1)!.fd;
+    // Looking up "." also proves the right to search the directory, without which its names lead nowhere.
+    const error = toList ? this.stat('.') : undefined;
+    this.device = this.words[0]!;
+    return error;
+  }
+
+  list(visit: EntryVisitor, proceed: () => boolean): string | undefined {
+    const { linux, device } = this;
+    const { bytes, address } = this.block;
+    while (proceed()) {
+      const length = linux.call(linux.abi.calls.getdents64, this.fd, address, bytes.length);
+      if (length <= 0) return length < 0 ? getSystemErrorName(length) : undefined;
+      for (let at = 0; at < length; at += bytes[at + 16]! | (bytes[at + 17]! << 8)) {
+        const name = at + 19;
+        if (bytes[name] === DOT && (bytes[name + 1] === 0 || (bytes[name + 1] === DOT && bytes[name + 2] === 0)))
+          continue;
+        visit(TYPES[bytes[at + 18]!], bytes, name, foldInode(device, bytes.readInt32LE(at), bytes.readInt32LE(at + 4)));
+      }
+    }
+    return 'ECANCELED';
+  }
+
+  stat(bytes: BytePath, start = 0, end = bytes.length): string | undefined {
+    const { linux, words, status } = this;
+    const name = this.pointTo(bytes, start, end);
+    const result = linux.call(linux.abi.calls.fstatat, this.fd, name, this.record.address, AT_NOFOLLOW_NO_AUTOMOUNT);
+    if (result < 0) return getSystemErrorName(result);
+    const { mode, links, uid, gid } = linux.abi.stat;
+    status.mode = words[mode]!;
+    status.nlink = words[links]!;
+    status.uid = words[uid]! >>> 0;
+    status.gid = words[gid]! >>> 0;
+    status.size = this.longAt(12);
+    status.blocks = this.longAt(16);
+    status.mtimeMs = this.longAt(22) * 1_000 + Math.floor(words[24]! / 1e6);
+    status.ctimeMs = this.longAt(26) * 1_000 + Math.floor(words[28]! / 1e6);
+    return undefined;
+  }
+
+  statPath(path: BytePath): string | undefined {
+    return path.length < PATH_MAX ? this.stat(path) : 'ENAMETOOLONG';
+  }
+
+  readLink(name: BytePath): BytePath | undefined {
+    const { linux } = this;
+    const { bytes, address } = this.block;
+    const length = linux.call(
+      linux.abi.calls.readlinkat,
+      this.fd,
+      this.pointTo(name, 0, name.length),
+      address,
+      PATH_MAX,
+    );
+    return length < 0 ? undefined : bytes.toString('latin1', 0, length);
+  }
+
+  release(): void {
+    for (const { fd } of this.open.splice(0)) this.close(fd);
+    this.fd = -1;
+  }
+
+  private longAt(word: number): number {
+    return this.words[word + 1]! * WORD + (this.words[word]! >>> 0);
+  }
+
+  private pointTo(text: BytePath, start: number, end: number): number {
+    const { bytes, address } = this.name;
+    const length = Math.min(end - start, PATH_MAX);
+    for (let at = 0; at < length; at++) bytes[at] = text.charCodeAt(start + at);
+    bytes[length] = 0;
+    return address;
+  }
+
+  private close(fd: number): void {
+    this.linux.call(this.linux.abi.calls.close, fd);
+  }
+}

@@ -1,0 +1,52 @@
+import { shownPath, type WithUnreadable } from '../workers/jobs';
+import { StalledMount } from '../workers/worker-pool';
+import type { MountBatch, WalkContext } from './walk-context';
+
+/** Has workers examine the batches, several at a time, and yields their answers as they come. */
+export async function* examine<Value>(
+  { pool, report, owner }: WalkContext,
+  batches: AsyncIterable<MountBatch>,
+  job: (batch: MountBatch) => Promise<WithUnreadable<Value>>,
+): AsyncGenerator<[Value, MountBatch]> {
+  const iterator = batches[Symbol.asyncIterator]();
+  const answers: [Value, MountBatch][] = [];
+  let running = 0;
+  let walk: 'paused' | 'going' | 'over' = 'paused';
+  let failure: { error: unknown } | undefined;
+  let wake = (): void => {};
+  const track = (work: Promise<void>): void =>
+    void work.catch((error: unknown) => (failure ??= { error })).finally(() => wake());
+
+  const run = async (picked: MountBatch): Promise<void> => {
+    running++;
+    try {
+      const { value, unreadable } = await job(picked);
+      for (const path of unreadable) report.skip('unreadable', path);
+      answers.push([value, picked]);
+    } catch (error) {
+      if (!(error instanceof StalledMount)) throw error;
+      const [start] = picked.batch.starts;
+      const [directory] = picked.batch.directories;
+      if (start && directory)
+        report.skip('mount', directory.length < start.realPath.length ? start.path : shownPath(start, directory));
+    }
+    running--;
+  };
+  const advance = async (): Promise<void> => {
+    walk = 'going';
+    const next = await iterator.next();
+    walk = next.done ? 'over' : 'paused';
+    if (!next.done) track(run(next.value));
+  };
+
+  for (;;) {
+    // A cancelled job answers only in part.
+    owner.signal.throwIfAborted();
+    if (failure) throw failure.error;
+    if (walk === 'paused' && running + answers.length < 2 * pool.size) track(advance());
+    const answer = answers.shift();
+    if (answer) yield answer;
+    else if ((walk as string) === 'over' && running === 0) return;
+    else await new Promise<void>((resolve) => (wake = resolve));
+  }
+}

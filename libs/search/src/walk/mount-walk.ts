@@ -1,0 +1,158 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Directory } from '../cache/directory';
+import type { NameFilter, NameRules } from '../names/name-filter';
+import type { Entries, Segment } from '../names/segment';
+import { baseName, type BytePath } from '../paths/byte-path';
+import { isGone } from '../sys/directory-cursor';
+import type { Mount } from '../sys/mount-table';
+import { shownPath, type EntryBatch, type Place } from '../workers/jobs';
+import type { WalkContext } from './walk-context';
+
+const SLICE_MS = 5;
+const DIRECTORIES_BETWEEN_CLOCKS = 1_024;
+/** About 3,000 entries: a few milliseconds of a worker's time. */
+const BATCH_BYTES = 64_000;
+/** What opening a directory costs, counted in entries' bytes. */
+const DIRECTORY_BYTES = 25;
+const MOST_TARGETS = 1_024;
+
+export interface MountWalkPlan {
+  top: Directory;
+  start: Place;
+  mount: Mount;
+  rules: NameRules;
+  filter: NameFilter;
+  /** The depth, as directories count it, of the deepest one to list. */
+  deepest: number;
+  /** Directories not to enter: mount points, and the start paths of other walks. */
+  boundaries: Set<BytePath>;
+  onBoundary(realPath: BytePath, levels: number): void;
+  /** Takes out entries that must not be examined here. */
+  without(directory: BytePath, entries: Entries): Entries;
+}
+
+/** The one walk, within one mount. Cold and warm differ only in how many listings must be read first. */
+export class MountWalk {
+  private readonly reached: Directory[];
+  private readonly unread: Directory[] = [];
+  /** Segments that may hold a wanted name, each with its directory. */
+  private readonly segments: Segment[] = [];
+  private readonly owners: Directory[] = [];
+  private readonly reads = new Set<Promise<void>>();
+  private readonly boundaryNames: Set<BytePath> | undefined;
+  private readonly isPlain: boolean;
+  private failure: { error: unknown } | undefined;
+  /** Doubles while workers answer every target, so that little is sent only to be handed back. */
+  private targetsPerRead = 16;
+
+  constructor(
+    private readonly context: WalkContext,
+    private readonly plan: MountWalkPlan,
+  ) {
+    this.reached = [plan.top];
+    if (plan.boundaries.size) this.boundaryNames = new Set([...plan.boundaries].map(baseName));
+    this.isPlain = !this.boundaryNames && !plan.rules.exclude?.length;
+  }
+
+  async *batches(): AsyncGenerator<EntryBatch> {
+    for (;;) {
+      this.context.owner.signal.throwIfAborted();
+      if (this.failure) throw this.failure.error;
+      const deadline = performance.now() + SLICE_MS;
+      const batch = this.advance(deadline);
+      this.startReads();
+      if (batch.entries.length) yield batch;
+      if (this.failure || this.hasWorkAtHand()) await nextTurn();
+      else if (this.reads.size) await Promise.race(this.reads);
+      else if (!this.unread.length) return;
+    }
+  }
+
+  private hasWorkAtHand(): boolean {
+    return this.reached.length > 0 || this.segments.length > 0;
+  }
+
+  private advance(deadline: number): EntryBatch {
+    const { filter, start } = this.plan;
+    const batch: EntryBatch = { directories: [], entries: [], starts: [] };
+    for (let bytes = 0; bytes < BATCH_BYTES && this.hasWorkAtHand() && performance.now() < deadline;) {
+      if (this.segments.length === 0) this.visitSome();
+      const directory = this.owners.pop();
+      const selected = directory ? filter.select(this.segments.pop()!) : '';
+      if (!directory || selected === '') continue;
+      const path = directory.path();
+      const entries = this.plan.without(path, selected);
+      batch.directories.push(path);
+      batch.entries.push(entries);
+      batch.starts.push(start);
+      bytes += entries.length + DIRECTORY_BYTES;
+    }
+    return batch;
+  }
+
+  /** Goes on until there are names to look at. */
+  private visitSome(): void {
+    const { reached, segments, owners, isPlain } = this;
+    const { filter, deepest } = this.plan;
+    const { since } = this.context;
+    let scanned = 0;
+    for (let left = DIRECTORIES_BETWEEN_CLOCKS; left > 0 && reached.length > 0 && segments.length === 0; left--) {
+      const directory = reached.pop()!;
+      if (directory.trueAt <= since) {
+        this.unread.push(directory);
+        continue;
+      }
+      scanned += directory.count;
+      const listed = directory.segments;
+      for (let index = typeof listed === 'string' ? 0 : listed.length - 1; index >= 0; index--) {
+        const segment = typeof listed === 'string' ? listed : listed[index]!;
+        if (!filter.mayMatch(segment)) continue;
+        segments.push(segment);
+        owners.push(directory);
+      }
+      const { children } = directory;
+      for (let index = directory.depth < deepest ? children.length - 1 : -1; index >= 0; index--) {
+        if (isPlain || this.enters(children[index]!)) reached.push(children[index]!);
+      }
+    }
+    this.context.report.scanned(scanned);
+  }
+
+  private enters(directory: Directory): boolean {
+    const { plan } = this;
+    if (plan.filter.excludes(directory.name)) return false;
+    if (!this.boundaryNames?.has(directory.name) || !plan.boundaries.has(directory.path())) return true;
+    plan.onBoundary(directory.path(), plan.deepest - directory.depth);
+    return false;
+  }
+
+  private startReads(): void {
+    const { unread, reads } = this;
+    for (let room = this.context.pool.size + 1 - reads.size; room > 0 && unread.length > 0; room--) {
+      const count = Math.min(this.targetsPerRead, Math.ceil(unread.length / room));
+      const read: Promise<void> = this.read(unread.splice(-count))
+        .catch((error: unknown) => void (this.failure = { error }))
+        .finally(() => reads.delete(read));
+      reads.add(read);
+    }
+  }
+
+  private async read(wanted: Directory[]): Promise<void> {
+    const { cache, owner, report, since } = this.context;
+    const { mount, rules, deepest, start } = this.plan;
+    // Another walk may have read some meanwhile.
+    this.reached.push(...wanted.filter((directory) => directory.trueAt > since));
+    const directories = wanted.filter((directory) => directory.trueAt <= since);
+    if (directories.length === 0) return;
+    const outcomes = await cache.read({ directories, mount, owner, rules, deepest });
+    owner.signal.throwIfAborted();
+    if (outcomes.length < directories.length) this.targetsPerRead = outcomes.length + 2;
+    else if (outcomes.length >= this.targetsPerRead) this.targetsPerRead = Math.min(2 * outcomes.length, MOST_TARGETS);
+    directories.forEach((directory, index) => {
+      const outcome = outcomes[index];
+      if (outcome === undefined) this.unread.push(directory);
+      else if (typeof outcome !== 'string') this.reached.push(outcome);
+      else if (!isGone(outcome)) report.skip('unreadable', shownPath(start, directory.path()));
+    });
+  }
+}

@@ -1,0 +1,138 @@
+import type { Hit } from '@fleetfind/contracts';
+import { ENTRY_TYPES, namesOf, type EntryType } from '../names/segment';
+import { joinPath, toText, type BytePath } from '../paths/byte-path';
+import { passes } from '../results/metadata-filter';
+import { toHit, wholeMs } from '../results/to-hit';
+import { isGone, typeOfMode } from '../sys/directory-cursor';
+import {
+  shownPath,
+  type HitChunk,
+  type JobContext,
+  type JobOf,
+  type ResultOf,
+  type StatJob,
+  type UsageResult,
+} from './jobs';
+
+const CHUNK_HITS = 1_000;
+const CHUNK_PATH_LENGTH = 100_000;
+const BLOCK_BYTES = 512;
+
+/** Called with the entry's status in the cursor. Returning false ends the job. */
+type Visitor = (group: number, name: BytePath, type: EntryType) => boolean;
+
+function pathIn({ batch }: StatJob, group: number, name: BytePath): BytePath {
+  return shownPath(batch.starts[group]!, joinPath(batch.directories[group]!, name));
+}
+
+/** An error code, if a directory cannot tell. Leaves the cursor as it was. */
+function isEmpty({ cursor }: JobContext, directory: BytePath, name: BytePath, type: EntryType): boolean | string {
+  if (type !== ENTRY_TYPES.directory) return type === ENTRY_TYPES.file && cursor.status.size === 0;
+  let empty = true;
+  const unlisted =
+    cursor.enter(joinPath(directory, name), 'list') ??
+    cursor.list(
+      () => (empty = false),
+      () => empty,
+    );
+  return cursor.enter(directory, 'stat') ?? cursor.stat(name) ?? (empty ? (unlisted ?? true) : false);
+}
+
+/** Visits the entries that pass the filter now, and returns the paths that could not be examined. */
+function statEntries(context: JobContext, job: StatJob, visit: Visitor, wanted = (): boolean => true): BytePath[] {
+  const { cursor, proceed } = context;
+  const { batch, filter } = job;
+  const unreadable: BytePath[] = [];
+  for (let group = 0; group < batch.entries.length; group++) {
+    const directory = batch.directories[group]!;
+    const entries = batch.entries[group]!;
+    const unopened = cursor.enter(directory, 'stat');
+    if (unopened && !isGone(unopened)) unreadable.push(...namesOf(entries).map((name) => pathIn(job, group, name)));
+    for (let start = 1, end = 0; !unopened && start < entries.length; start = end + 2) {
+      if (!proceed()) return unreadable;
+      end = entries.indexOf('\0', start);
+      let error = cursor.stat(entries, start, end);
+      if (!error) {
+        const type = typeOfMode(cursor.status.mode);
+        if (!passes(filter, cursor.status) || !filter.types.includes(type) || !wanted()) continue;
+        const name = entries.slice(start, end);
+        const empty = filter.empty === undefined ? undefined : isEmpty(context, directory, name, type);
+        if (typeof empty === 'string') error = empty;
+        else if (empty === filter.empty && !visit(group, name, type)) return unreadable;
+      }
+      if (error && !isGone(error)) unreadable.push(pathIn(job, group, entries.slice(start, end)));
+    }
+  }
+  return unreadable;
+}
+
+export function makeHits(context: JobContext, job: JobOf<'hits'>): ResultOf<'hits'> {
+  const { cursor } = context;
+  const { cutoff } = job;
+  const chunks: HitChunk[] = [];
+  let hits: Hit[] = [];
+  let pathLength = 0;
+  let room = job.most;
+  const seal = (): void => {
+    if (hits.length) chunks.push({ json: JSON.stringify(hits).slice(1, -1), count: hits.length });
+    hits = [];
+    pathLength = 0;
+  };
+  const behindCutoff = (): number =>
+    cutoff
+      ? cursor.status.size * cutoff.sizeWeight + wholeMs(cursor.status.mtimeMs) * cutoff.timeWeight - cutoff.rank
+      : -1;
+  const visit: Visitor = (group, name, type) => {
+    const path = pathIn(job, group, name);
+    if (cutoff && behindCutoff() === 0 && toText(path) > cutoff.file) return true;
+    const target = type === ENTRY_TYPES.symlink ? cursor.readLink(name) : undefined;
+    hits.push(toHit(path, cursor.status, target === undefined ? undefined : { target: toText(target) }));
+    pathLength += path.length + (target?.length ?? 0);
+    if (hits.length === CHUNK_HITS || pathLength > CHUNK_PATH_LENGTH) seal();
+    return --room > 0;
+  };
+  const unreadable = statEntries(context, job, visit, () => behindCutoff() <= 0);
+  seal();
+  return { value: chunks, unreadable };
+}
+
+export function filterEntries(context: JobContext, job: JobOf<'filter'>): ResultOf<'filter'> {
+  const value: [number, BytePath][] = [];
+  return { value, unreadable: statEntries(context, job, (group, name) => value.push([group, name]) > 0) };
+}
+
+/** The ancestor of `path` that lies `depth` levels below `start`, or `path` itself if it is not that deep. */
+function rowOf(start: BytePath, path: BytePath, depth: number): BytePath {
+  let end = start.length;
+  for (let level = 0; level < depth && end >= 0; level++) end = path.indexOf('/', end + 1);
+  return end < 0 ? path : path.slice(0, end);
+}
+
+export function measureUsage(context: JobContext, job: JobOf<'usage'>): ResultOf<'usage'> {
+  const { cursor } = context;
+  const value: UsageResult = { rows: new Map(), linked: [] };
+  let lastGroup = -1;
+  let groupRow = '';
+  const unreadable = statEntries(context, job, (group, name, type) => {
+    const start = job.batch.starts[group]!;
+    const directory = job.batch.directories[group]!;
+    if (group !== lastGroup) {
+      const isStart = directory.length < start.realPath.length;
+      groupRow = isStart ? start.path : rowOf(start.path, shownPath(start, directory), job.depth);
+      lastGroup = group;
+    }
+    const isDirectory = type === ENTRY_TYPES.directory;
+    const row = isDirectory ? rowOf(start.path, pathIn(job, group, name), job.depth) : groupRow;
+    const bytes = cursor.status.blocks * BLOCK_BYTES;
+    if (!isDirectory && cursor.status.nlink > 1)
+      return value.linked.push([cursor.exactInode(), start.path, row, bytes]) > 0;
+    let rows = value.rows.get(start.path);
+    if (!rows) value.rows.set(start.path, (rows = new Map()));
+    let usage = rows.get(row);
+    if (!usage) rows.set(row, (usage = { files: 0, bytes: 0 }));
+    usage.files += Number(!isDirectory || job.countsDirectories);
+    usage.bytes += bytes;
+    return true;
+  });
+  return { value, unreadable };
+}
