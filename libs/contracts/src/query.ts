@@ -87,7 +87,7 @@ export type Content = z.infer<typeof contentSchema>;
 export type Perm = z.infer<typeof permSchema>;
 export type Sort = NonNullable<Query['sort']>;
 
-export function readsContents(query: Pick<Query, 'content' | 'hash' | 'follow'>): boolean {
+export function readsContents(query: Pick<Query, 'hash' | 'follow'> & { content?: object }): boolean {
   return Boolean(query.content ?? (query.hash || query.follow));
 }
 
