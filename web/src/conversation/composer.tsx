@@ -9,16 +9,15 @@ import {
   type KeyboardEvent,
   type ReactNode,
 } from 'react';
+import { Contained } from '../app/contained';
 import { usePreferences } from '../app/preferences';
-import { QueryForm } from '../query/query-form';
+import { QueryForm } from '../query/lazy-forms';
 import { useApi } from '../session/api';
 import type { Turn } from '../turn/turn';
 import { Button, IconButton } from '../ui/button';
+import { isComposing } from '../ui/is-composing';
 import { ask, stop, useConversation } from './conversation';
 import { useStrings } from './strings';
-
-/** Safari ends a composition before it sends that Enter, and marks it only by this key code. */
-const IME_KEY_CODE = 229;
 
 function useRunning(turns: Turn[]): boolean {
   const subscribe = useCallback(
@@ -80,7 +79,7 @@ export function Composer({ turns, disabled }: { turns: Turn[]; disabled: boolean
     setText('');
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE) return;
+    if (isComposing(event)) return;
     if (event.key === 'Enter' && !event.shiftKey) send();
     else if (event.key === 'ArrowUp' && !text)
       setText(turns.findLast(({ asked }) => asked.message)?.asked.message ?? '');
@@ -140,7 +139,9 @@ export function Composer({ turns, disabled }: { turns: Turn[]; disabled: boolean
           {t('tooLong', { limit: LIMITS.messageLength, length: message.length })}
         </p>
       )}
-      {formOpen && <QueryForm query={{}} onRun={(query) => ask({ query })} onClose={() => setFormOpen(false)} />}
+      <Contained waiting={null}>
+        {formOpen && <QueryForm query={{}} onRun={(query) => ask({ query })} onClose={() => setFormOpen(false)} />}
+      </Contained>
     </div>
   );
 }

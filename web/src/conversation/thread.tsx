@@ -10,6 +10,8 @@ import { IconButton } from '../ui/button';
 import type { Address } from './address';
 import { useStrings } from './strings';
 
+const TOP_MARGIN = 20;
+
 /** The turns of a conversation. It follows new output only while the reader is at the bottom. */
 export function Thread({ turns, sessionId, turnId }: { turns: Turn[] } & Address): ReactNode {
   const t = useStrings();
@@ -19,6 +21,11 @@ export function Thread({ turns, sessionId, turnId }: { turns: Turn[] } & Address
   const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useStickToBottom({
     initial: addressed === last && 'instant',
     resize: 'instant',
+    // A search is read from its top, so following ends there: its rows then stay still while it grows.
+    targetScrollTop: (bottom, { contentElement }) => {
+      const latest = contentElement.lastElementChild as HTMLElement | null;
+      return latest?.querySelector('section') ? Math.min(bottom, latest.offsetTop - TOP_MARGIN) : bottom;
+    },
   });
 
   const shown = useRef<Turn>(undefined);

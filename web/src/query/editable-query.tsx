@@ -2,12 +2,12 @@ import { Popover } from '@base-ui/react/popover';
 import type { Query } from '@fleetfind/contracts';
 import { Play, SlidersHorizontal, X } from 'lucide-react';
 import { memo, useState, type ReactNode } from 'react';
+import { Contained } from '../app/contained';
 import { Button } from '../ui/button';
-import { ChipForm } from './chip-form';
 import { applyEdits, removalOf } from './edits';
 import type { FieldKey } from './fields';
+import { ChipForm, QueryForm } from './lazy-forms';
 import { CHIP, ChipText, useChips } from './query-chips';
-import { QueryForm } from './query-form';
 import { useStrings } from './strings';
 
 /** The query that ran, as chips. Edits are a draft until they are run, as a new turn. */
@@ -44,13 +44,16 @@ export const EditableQuery = memo(function EditableQuery(props: {
             >
               <ChipText label={label} value={value} />
             </Popover.Trigger>
-            <Popover.Portal>
-              <Popover.Positioner sideOffset={6} align="start" collisionPadding={12}>
-                <Popover.Popup aria-label={label} className="floating w-80 p-3">
-                  <ChipForm query={query} field={key} onApply={apply} onRun={run} />
-                </Popover.Popup>
-              </Popover.Positioner>
-            </Popover.Portal>
+            {/* Outside the popup, which must open with its field in it to give that the focus. */}
+            <Contained waiting={null}>
+              <Popover.Portal>
+                <Popover.Positioner sideOffset={6} align="start" collisionPadding={12}>
+                  <Popover.Popup aria-label={label} className="floating w-80 p-3">
+                    <ChipForm query={query} field={key} onApply={apply} onRun={run} />
+                  </Popover.Popup>
+                </Popover.Positioner>
+              </Popover.Portal>
+            </Contained>
           </Popover.Root>
           <button
             type="button"
@@ -75,7 +78,9 @@ export const EditableQuery = memo(function EditableQuery(props: {
           </Button>
         </>
       )}
-      {open === 'form' && <QueryForm query={query} onRun={run} onClose={() => setOpen(undefined)} />}
+      <Contained waiting={null}>
+        {open === 'form' && <QueryForm query={query} onRun={run} onClose={() => setOpen(undefined)} />}
+      </Contained>
     </fieldset>
   );
 });

@@ -1,5 +1,6 @@
-import type { ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { Checkbox, Field, Input, Select, Textarea } from '../ui/field';
+import { isComposing } from '../ui/is-composing';
 import type { Problem } from './edits';
 import { FIELDS, type FieldKey } from './fields';
 import { HostPicker } from './host-picker';
@@ -13,6 +14,12 @@ interface FieldEditorProps {
   explained?: boolean;
   className?: string;
   onChange: (text: string) => void;
+}
+
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
 }
 
 /** The control for one field of a Query, in the form and behind a chip alike. */

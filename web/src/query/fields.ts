@@ -38,13 +38,12 @@ export const FIELDS: Record<FieldKey, FieldSpec> = {
   'content.regex': { group: 'content', kind: 'flag' },
   'content.absent': { group: 'content', kind: 'flag' },
   'content.count': { group: 'content', kind: 'flag' },
-  follow: { group: 'content', kind: 'flag' },
   modifiedAfter: { group: 'timeAndSize', kind: 'time', example: '3d' },
   modifiedBefore: { group: 'timeAndSize', kind: 'time', example: '2026-05-01 08:00' },
   changedAfter: { group: 'timeAndSize', kind: 'time', example: '12h' },
+  empty: { group: 'timeAndSize', kind: 'either' },
   minSize: { group: 'timeAndSize', kind: 'size', example: '100M' },
   maxSize: { group: 'timeAndSize', kind: 'size', example: '2G' },
-  empty: { group: 'timeAndSize', kind: 'either' },
   owner: { group: 'ownership', kind: 'text', example: 'root' },
   group: { group: 'ownership', kind: 'text' },
   'perm.mode': { group: 'ownership', kind: 'text', example: '0644' },
@@ -60,6 +59,7 @@ export const FIELDS: Record<FieldKey, FieldSpec> = {
   'totals.by': { group: 'output', kind: 'choice', choices: ['host', 'directory'] },
   'totals.depth': { group: 'output', kind: 'number' },
   hash: { group: 'output', kind: 'flag' },
+  follow: { group: 'output', kind: 'flag' },
 };
 
 export const FIELD_KEYS = Object.keys(FIELDS) as FieldKey[];

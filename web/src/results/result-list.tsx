@@ -95,7 +95,7 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
       aria-busy={stale}
       aria-activedescendant={items.some(({ index }) => index === active?.index) ? `${id}-${active?.index}` : undefined}
       className={clsx(
-        '@container max-h-[min(27rem,60dvh)] min-w-0 overflow-y-auto transition-opacity delay-200 [overflow-anchor:none]',
+        '@container max-h-[max(18rem,100dvh-32rem)] min-w-0 overflow-y-auto transition-opacity delay-200 [overflow-anchor:none]',
         stale && 'opacity-50',
       )}
       onKeyDown={onKeyDown}

@@ -93,7 +93,7 @@ export function Results({ filter, onFilter, ...props }: ResultsProps): ReactNode
           aria-label={t('order')}
           value={order}
           onChange={(event) => setOrder(event.target.value as Order)}
-          className="control h-7 w-auto border-line px-1 text-xs"
+          className="control h-7 w-auto border-line text-xs"
         >
           {ORDERS.map((value) => (
             <option key={value} value={value}>

@@ -46,7 +46,7 @@ function FileContent({ row: { hit }, grouping }: { row: FileRow; grouping: Group
       {hit.target !== undefined && <span className="shrink-10 truncate text-muted">→ {hit.target}</span>}
       {hit.binary && <Badge>{t('binary')}</Badge>}
       {Boolean(lines) && (
-        <span className="shrink-0 font-sans text-muted">
+        <span className="ml-1 shrink-0 font-sans text-muted">
           {t(hit.moreMatches && hit.matchCount === undefined ? 'moreLines' : 'lines', { count: lines ?? 0 })}
         </span>
       )}
@@ -89,7 +89,7 @@ export function RowContent({ row, grouping }: { row: Row; grouping: Grouping }):
       return (
         <>
           <Directory path={row.label} />
-          <span className="shrink-0 font-sans text-muted">{t('hits', { count: row.hits })}</span>
+          <span className="ml-1 shrink-0 font-sans text-muted">{t('hits', { count: row.hits })}</span>
         </>
       );
     case 'path':
@@ -105,15 +105,15 @@ export function RowContent({ row, grouping }: { row: Row; grouping: Grouping }):
 export function FileDetails({ row: { hit } }: { row: FileRow }): ReactNode {
   const format = useFormat();
   return (
-    <span className="flex shrink-0 gap-3 font-sans whitespace-nowrap text-muted tabular-nums">
-      <span className="hidden w-8 @3xl:block">{hit.mode}</span>
+    <span className="flex shrink-0 gap-4 text-[11px] whitespace-nowrap text-muted">
+      <span className="hidden @3xl:block">{hit.mode}</span>
       <span title={`${hit.owner}:${hit.group} ${hit.mode}`} className="hidden w-14 truncate @xl:block">
         {hit.owner}
       </span>
       <span title={`${format.count(hit.size)} B`} className="w-14 text-right">
         {hit.kind === 'directory' ? '' : format.bytes(hit.size)}
       </span>
-      <time dateTime={hit.modified} title={format.exactTime(hit.modified)} className="hidden w-27 text-right @md:block">
+      <time dateTime={hit.modified} title={format.exactTime(hit.modified)} className="hidden @md:block">
         {format.dateTime(hit.modified)}
       </time>
     </span>

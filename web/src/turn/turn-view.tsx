@@ -30,10 +30,10 @@ const OUTCOME_TONES: Record<Outcome, Tone> = {
   failed: 'bad',
 };
 
+const TEXT_LOOKS = { opening: 'text-muted', summary: 'px-1 text-sm', model: '' };
+
 function Text({ source, text }: Extract<TurnPart, { kind: 'text' }>): ReactNode {
-  const plain = (
-    <p className={clsx('wrap-anywhere whitespace-pre-wrap', source === 'opening' && 'text-muted')}>{text.trim()}</p>
-  );
+  const plain = <p className={clsx('wrap-anywhere whitespace-pre-wrap', TEXT_LOOKS[source])}>{text.trim()}</p>;
   if (source !== 'model') return plain;
   return (
     <Contained waiting={plain}>
@@ -72,7 +72,7 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
       id={`turn-${turnId}`}
       aria-label={message ?? t('search')}
       data-phase={phase}
-      className="flex scroll-mt-4 flex-col gap-3"
+      className="flex scroll-mt-5 flex-col gap-3"
     >
       {message && (
         <h2 className="max-w-[85%] self-end rounded-2xl rounded-br-md bg-accent-soft px-3.5 py-2 wrap-anywhere whitespace-pre-wrap">
@@ -81,7 +81,8 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
       )}
       {query && !searches.length && <QueryChips query={query} />}
       {state.parts.map((part, at) => {
-        if (part.kind === 'text') return (part.source !== 'opening' || !query) && <Text key={at} {...part} />;
+        if (part.kind === 'text')
+          return (part.source !== 'opening' || state.parts.length === 1) && <Text key={at} {...part} />;
         const search = searches.find(({ searchId }) => searchId === part.searchId);
         const running = phase !== 'ended' && !done;
         return (

@@ -45,16 +45,16 @@ export function BarChart({
     const shape =
       layout === 'rows'
         ? 'col-span-3 grid h-6 grid-cols-subgrid items-center rounded px-1 text-left text-xs hover:bg-hover'
-        : 'flex min-w-0 flex-1 items-end rounded-t-sm hover:bg-hover';
+        : 'flex min-w-0 flex-1 items-end rounded-t-xs hover:bg-hover';
     const inside =
       layout === 'rows' ? (
         <>
           <span className="truncate">{bar.label}</span>
-          <span className={clsx(fill, 'h-2 rounded-sm')} style={{ width: share }} />
+          <span className={clsx(fill, 'h-2 rounded-xs')} style={{ width: share }} />
           <span className="text-right text-muted tabular-nums">{show(bar.value)}</span>
         </>
       ) : (
-        <span className={clsx(fill, 'w-full rounded-t-sm')} style={{ height: share }} />
+        <span className={clsx(fill, 'w-full rounded-t-xs')} style={{ height: share }} />
       );
     if (!onSelect || (layout === 'columns' && !bar.value)) {
       return (
@@ -86,7 +86,7 @@ export function BarChart({
       ) : (
         <>
           <div className="flex min-h-16 flex-1 gap-0.5 border-b border-line-strong">{bars.map(draw)}</div>
-          <div aria-hidden className="mt-1 flex justify-between gap-2 text-xs text-muted tabular-nums">
+          <div aria-hidden className="mt-1 flex justify-between gap-2 text-[11px] text-muted">
             <span>{bars[0]?.label}</span>
             {bars.length > 1 && <span>{bars.at(-1)?.label}</span>}
           </div>

@@ -32,7 +32,7 @@ export function Input({ className, ...rest }: ComponentProps<'input'>): ReactNod
 }
 
 export function Select({ className, value, defaultValue, ...rest }: ComponentProps<'select'>): ReactNode {
-  const select = <select className={clsx('control px-1.5', className)} {...rest} />;
+  const select = <select className={clsx('control', className)} {...rest} />;
   return <BaseField.Control value={value} defaultValue={defaultValue} render={select} />;
 }
 
