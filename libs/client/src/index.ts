@@ -14,3 +14,6 @@ export type { HttpReply } from './transport';
 export { EMPTY_TURN, reduceTurn } from './turn-state';
 export type { TurnPart, TurnState } from './turn-state';
 export type { Connection, TurnListener, TurnSource, TurnStream } from './turn-stream';
+export { timeBars } from './time-bars';
+export type { TimeBar } from './time-bars';
+export { inTimeOrder, timeOf } from './timeline';

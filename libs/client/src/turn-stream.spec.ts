@@ -26,7 +26,7 @@ type Script = (response: ServerResponse, visit: Visit, count: number) => void;
 const server = createServer();
 const open = (response: ServerResponse) => response.writeHead(200, { 'content-type': 'text/event-stream' });
 const finish: Script = (response, { rest }) => open(response).end(rest.join(''));
-const cut = (response: ServerResponse, bytes: string | Buffer) =>
+const cut = (response: ServerResponse, bytes: string | Uint8Array) =>
   open(response).write(bytes, () => response.socket?.end());
 const refuse = (response: ServerResponse, status: number) =>
   response.writeHead(status).end(JSON.stringify({ code: 'no', message: 'No.' }));
@@ -159,10 +159,10 @@ describe.each([
   });
 
   it('cancels a turn whose id has not arrived yet', async () => {
-    let running: ServerResponse | undefined;
+    let running: ServerResponse;
     const { stream, visits, events } = setUp((response, _visit, count) => {
       if (count === 1) (running = open(response)).write(FRAMES[0]);
-      else response.end(() => running?.end(FRAMES.slice(1).join('')));
+      else response.end(() => running.end(FRAMES.slice(1).join('')));
     });
     await Promise.all([stream.read(), stream.cancel()]);
     expect([visits[1]?.request.url, events]).toEqual(['/api/turns/t1/cancel', EVENTS]);

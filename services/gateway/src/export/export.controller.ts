@@ -2,8 +2,8 @@ import { exportFileName, exportWriter, turnRequestSchema, type ExportFormat } fr
 import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
 import { ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { Readable } from 'node:stream';
 import { z } from 'zod';
+import { StreamedResponse } from '../app/streamed-response';
 import { AuditTrail } from '../audit/audit-trail';
 import type { Principal } from '../auth/principal';
 import { Revocations } from '../auth/revocations';
@@ -51,25 +51,29 @@ export class ExportController {
 
   private async send(caller: Principal, record: TurnRecord, format: ExportFormat, reply: FastifyReply): Promise<void> {
     await this.audit.record(caller.name, 'search.export', { turnId: record.turnId, format });
-    if (reply.raw.destroyed) return;
-    const reading = new AbortController();
-    const stopWatching = this.revocations.watch(caller, () => reply.raw.destroy());
-    reply.raw.once('close', () => {
-      stopWatching();
-      reading.abort();
-    });
+    const response = new StreamedResponse(reply);
+    const stopWatching = this.revocations.watch(caller, response.destroy);
     const writer = exportWriter(format);
-    const pieces = exportText(this.turns.events(record, reading.signal), writer);
-    const first = await pieces.next();
-    // When a body fails, Fastify destroys the socket, so a cut export never ends as a whole one does.
-    const body = Readable.from(pieces, { objectMode: false });
-    if (!first.done) body.push(first.value);
-    await reply
-      .status(200)
-      .type(writer.contentType)
-      .header('content-disposition', `attachment; filename="${exportFileName(format, record.startedAt)}"`)
-      .header('cache-control', 'no-store')
-      .header('x-accel-buffering', 'no')
-      .send(body);
+    let begun = false;
+    try {
+      for await (const text of exportText(this.turns.events(record, response.closed), writer)) {
+        if (!begun) {
+          response.begin({
+            'Content-Type': writer.contentType,
+            'Content-Disposition': `attachment; filename="${exportFileName(format, record.startedAt)}"`,
+            'Cache-Control': 'no-store',
+          });
+        }
+        begun = true;
+        await response.write(text);
+      }
+      response.end();
+    } catch (error) {
+      if (!begun && !response.closed.aborted) throw error;
+      // A clean end would make a cut export look whole.
+      response.destroy();
+    } finally {
+      stopWatching();
+    }
   }
 }

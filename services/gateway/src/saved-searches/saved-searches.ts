@@ -29,7 +29,9 @@ export class SavedSearches {
     private readonly redis: Redis,
     removals: UserRemovals,
   ) {
-    removals.add(async (userId) => void (await redis.del(keyOf(userId))));
+    removals.add(async (userId) => {
+      await redis.del(keyOf(userId));
+    });
   }
 
   async list(caller: Principal): Promise<SavedSearch[]> {

@@ -1,0 +1,63 @@
+import type { Query } from '@fleetfind/contracts';
+import type { Command } from 'commander';
+import { connect, localWording } from '../connect';
+import { addDestinationFlags, addHitFlags, formatFlag, jsonFlag, type OutputFlags } from '../flags/output-flags';
+import { addQueryFlags, queryOf, type QueryFlags } from '../flags/query-flags';
+import { tell } from '../terminal/output';
+import { printTable } from '../terminal/table';
+import { runTurn } from '../turn/run-turn';
+
+async function planned(message: string): Promise<Query> {
+  const plan = await (await connect()).plan({ message, ...localWording() });
+  if (!plan.query) throw new Error(plan.reason);
+  return plan.query;
+}
+
+async function run(name: string, flags: OutputFlags): Promise<void> {
+  const client = await connect();
+  const saved = (await client.savedSearches()).find((saved) => saved.name === name.trim().normalize());
+  if (!saved) throw new Error(`You have no saved search named "${name}". See "fleetfind saved list".`);
+  if (flags.output && !flags.format) throw new Error('--output is for an export. Add --format csv or --format ndjson.');
+  await runTurn({ query: saved.query }, { ...flags, compare: true, all: flags.all || Boolean(flags.format) }, client);
+}
+
+export function addSavedCommands(program: Command): void {
+  const saved = program.command('saved').description('List, add, run and remove your saved searches');
+
+  saved
+    .command('list', { isDefault: true })
+    .description('List them')
+    .addOption(jsonFlag())
+    .action(async ({ json }: OutputFlags) =>
+      printTable(
+        await (await connect()).savedSearches(),
+        { NAME: ({ name }) => name, QUERY: ({ query }) => JSON.stringify(query) },
+        json,
+      ),
+    );
+
+  const add = saved
+    .command('add')
+    .description('Save a search; an age such as 3d counts back from each run')
+    .argument('<name>')
+    .argument('[paths...]')
+    .option('--ask <text>', 'say it in words instead of paths and flags');
+  addQueryFlags(add).action(async (name: string, paths: string[], flags: QueryFlags & { ask?: string }) => {
+    const byFlags = queryOf(paths, flags);
+    if (Object.keys(byFlags).length > 0 === (flags.ask !== undefined))
+      throw new Error('Give either --ask, or paths and flags.');
+    const { query } = await (
+      await connect()
+    ).saveSearch(name, flags.ask === undefined ? byFlags : await planned(flags.ask));
+    tell(`Saved "${name}": ${JSON.stringify(query)}`);
+  });
+
+  const runSaved = saved.command('run').description('Run one, or with --format export it').argument('<name>');
+  addDestinationFlags(addHitFlags(runSaved).addOption(formatFlag().conflicts('json')), 'stdout').action(run);
+
+  saved
+    .command('remove')
+    .description('Remove one')
+    .argument('<name>')
+    .action(async (name: string) => (await connect()).removeSavedSearch(name));
+}

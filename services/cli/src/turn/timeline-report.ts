@@ -1,0 +1,17 @@
+import { inTimeOrder, timeBars, timeOf } from '@fleetfind/client';
+import { print, tell } from '../terminal/output';
+import { bar, localTime } from '../terminal/table';
+import { HitText } from './hit-text';
+import type { Report } from './report';
+
+export const reportTimeline: Report = async ({ lines }, { look, flags }) => {
+  const text = new HitText(look, flags);
+  for (const line of inTimeOrder(lines)) text.addLine(line, line.match);
+  await print(text.take());
+  const times = lines.flatMap((line) => timeOf(line) ?? []);
+  if (times.length < lines.length) tell(`${lines.length - times.length} lines have no time, and come last.`, 'yellow');
+  if (flags.quiet) return;
+  const bars = timeBars(times, localTime, 12);
+  const highest = Math.max(...bars.map(({ value }) => value));
+  for (const { label, value } of bars) tell(`${label} ${bar(value / highest, 40)} ${value}`, 'dim');
+};
