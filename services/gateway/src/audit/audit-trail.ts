@@ -28,9 +28,11 @@ const CATEGORY_OF: Record<string, AuditCategory> = {
   hit: 'usage',
 };
 
+/** A full Redis lets a script go on once it has written, and allows DEL: so what admins do then is recorded too. */
 const appendEntry = script<unknown>(
   'ffAppendAudit',
-  `if not redis.call('SET', KEYS[2], 1, 'NX', 'EX', ARGV[1]) then return end
+  `if KEYS[1] == '${trailKey('administration')}' then redis.call('DEL', 'ff:audit:nothing') end
+if not redis.call('SET', KEYS[2], 1, 'NX', 'EX', ARGV[1]) then return end
 redis.call('XADD', KEYS[1], 'MAXLEN', ARGV[2], '*', 'actor', ARGV[4], 'action', ARGV[5], 'details', ARGV[6])
 redis.call('PEXPIRE', KEYS[1], ARGV[3])`,
 );

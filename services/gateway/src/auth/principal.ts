@@ -1,4 +1,4 @@
-import { filterHosts, ROLES, type Grant, type Role, type Scope } from '@fleetfind/contracts';
+import { filterHosts, leavesOut, ROLES, type Grant, type Role, type Scope } from '@fleetfind/contracts';
 
 /** Who is calling, and with what rights. Plain data: it is stored with each turn. */
 export interface Principal extends Grant {
@@ -41,7 +41,6 @@ export function includesRights(outer: Grant, inner: Grant): boolean {
   );
 }
 
-const leavesOut = (selector: string): boolean => selector.startsWith('!') && !selector.includes(',');
 const isPlainName = (selector: string): boolean => !/[*?[!=,\s]/.test(selector);
 
 function includesHosts(outer: string[] = [], inner: string[] = []): boolean {
