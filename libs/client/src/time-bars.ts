@@ -1,3 +1,4 @@
+import { bisectRight } from 'd3-array';
 import { timeTicks } from 'd3-time';
 
 export interface TimeBar {
@@ -28,7 +29,7 @@ export function timeBars(times: ArrayLike<number>, label: (from: number) => stri
   }));
   for (let at = 0; at < times.length; at++) {
     const time = times[at] ?? first;
-    const bar = bars.find(({ to }) => time < to);
+    const bar = bars[bisectRight(starts, time) - 1];
     if (bar) bar.value++;
   }
   return bars;

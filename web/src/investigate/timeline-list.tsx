@@ -1,0 +1,89 @@
+import { timeOf, type FoundLine } from '@fleetfind/client';
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { ArrowDown } from 'lucide-react';
+import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { useFormat } from '../i18n/format';
+import { Button } from '../ui/button';
+import { Highlighted } from '../ui/highlighted';
+import { HostName } from '../ui/host-name';
+import { useStrings } from './strings';
+
+const ROW_HEIGHT = 26;
+
+interface TimelineListProps {
+  lines: readonly FoundLine[];
+  /** Keeps the newest line in view for as long as the reader is at the bottom. */
+  following: boolean;
+  onOpen: (line: FoundLine) => void;
+}
+
+export function TimelineList({ lines, following, onOpen }: TimelineListProps): ReactNode {
+  const t = useStrings();
+  const format = useFormat();
+  const scroller = useRef<HTMLElement>(null);
+  const [atBottom, setAtBottom] = useState(true);
+  // oxlint-disable-next-line react/incompatible-library -- it concerns the React Compiler, which is not used
+  const rows = useVirtualizer({
+    count: lines.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 12,
+  });
+  useLayoutEffect(() => {
+    if (following && atBottom) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
+  }, [following, atBottom, lines]);
+
+  return (
+    <div className="relative border-t">
+      <section
+        ref={scroller}
+        aria-label={t('timeline')}
+        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) =>
+          setAtBottom(scrollHeight - scrollTop - clientHeight < ROW_HEIGHT)
+        }
+        className="max-h-96 overflow-y-auto"
+      >
+        <div className="relative" style={{ height: rows.getTotalSize() }}>
+          {rows.getVirtualItems().map(({ index, start }) => {
+            const line = lines[index];
+            if (!line) return null;
+            const { host, file, match } = line;
+            const time = timeOf(line);
+            const [day, clock] = time === undefined ? [] : format.exactTime(time).split(' ');
+            return (
+              <button
+                key={index}
+                ref={rows.measureElement}
+                data-index={index}
+                type="button"
+                title={`${host}:${file}:${match.line}`}
+                onClick={() => onOpen(line)}
+                style={{ transform: `translateY(${start}px)` }}
+                className="absolute inset-x-0 top-0 flex gap-x-3 px-4 py-0.75 text-left text-xs/5 hover:bg-hover max-sm:flex-wrap"
+              >
+                {clock && (
+                  <time dateTime={match.time} className="shrink-0 text-muted tabular-nums">
+                    <span className="max-lg:hidden">{day} </span>
+                    {clock}
+                  </time>
+                )}
+                <HostName host={host} className="h-5 w-20 shrink-0" />
+                <span className="w-28 shrink-0 truncate text-muted max-sm:flex-1">
+                  {file.slice(file.lastIndexOf('/') + 1)}:{match.line}
+                </span>
+                <span className="line-clamp-3 min-w-0 flex-1 font-mono whitespace-pre-wrap wrap-anywhere max-sm:basis-full">
+                  <Highlighted text={match.text} ranges={match.ranges} />
+                </span>
+              </button>
+            );
+          })}
+        </div>
+      </section>
+      {following && !atBottom && (
+        <Button size="sm" icon={ArrowDown} onClick={() => setAtBottom(true)} className="absolute right-4 bottom-3">
+          {t('toNewest')}
+        </Button>
+      )}
+    </div>
+  );
+}
