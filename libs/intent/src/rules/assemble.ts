@@ -1,8 +1,8 @@
 import type { Action, Content, Query } from '@fleetfind/contracts';
 import { isDeepStrictEqual } from 'node:util';
-import { contentOf } from './line-patterns';
+import { placeLoose } from './loose-values';
 import { Refusal, type Clause, type Cue, type Noun } from './meaning';
-import { globsOfPart, namesOf } from './name-globs';
+import { namesOf } from './name-globs';
 import { permOf } from './permission-bits';
 
 /** What a request says by itself, before any earlier search is taken into account. */
@@ -28,37 +28,8 @@ export function merge(target: object, fields: object | undefined, text: string):
     if (earlier === undefined) known[field] = structuredClone(value);
     else if (LISTS.has(field)) known[field] = [...new Set([earlier, value].flat())];
     else if (field === 'not') merge(earlier as object, value as object, text);
-    else if (field === 'totals') known[field] = { by: 'host' };
     else throw new Refusal('conflict', text);
   }
-}
-
-/** Decides whether a bare value is a name or text to look for, where the rest of the request shows which. */
-function placeLoose(clause: Clause, clauses: Clause[], cues: Set<Cue>): Clause {
-  const { loose, text } = clause;
-  if (!loose) return clause;
-  const others = clauses.filter((other) => other !== clause);
-  const every = (pattern: RegExp): boolean => loose.items.every((item) => pattern.test(item.text));
-  const isMarked = loose.items.every(({ quoted, text: item }) => quoted || /[^a-z\s\p{Script=Han}]/u.test(item));
-  const asText = { text, content: contentOf(loose, false) };
-  const asName = { text, name: globsOfPart('whole', loose.items, false) };
-  const isAboutLines =
-    cues.has('grep') ||
-    cues.has('lines') ||
-    others.some(({ fields, content }) => fields?.follow || (content && !content.pattern));
-  if (/^\.{1,2}\/|^~/.test(loose.items[0]?.text ?? '')) throw new Refusal('relative-path', text);
-  if (others.some(({ content }) => content?.pattern) || loose.both) throw new Refusal('unknown', text);
-  if (isAboutLines) return asText;
-  if (others.some(({ name }) => name) && (isMarked || clause.cue === 'search')) return asText;
-  if (isMarked && (every(/[ =:(]|^[A-Z_]{3,}$|[a-z](?:Exception|Error)$|^\d+(?:\.\d+){3}$/) || cues.has('count')))
-    return asText;
-  if (isMarked && asName.name && (clause.cue !== 'search' || every(/\.\w+$/))) {
-    if (every(/\.\w+$/) || loose.items.every(({ quoted }) => quoted)) return asName;
-  }
-  throw new Refusal(
-    isMarked || clause.cue ? 'name-or-text' : 'unknown',
-    loose.items.map((item) => item.text).join(', '),
-  );
 }
 
 function typeOf(nouns: Set<Noun>, text: string): Query['type'] {
@@ -72,7 +43,7 @@ const textOf = (clauses: Clause[]): string => clauses.map(({ text }) => text).jo
 
 export function assemble(parsed: Clause[]): Draft {
   const cues = new Set(parsed.flatMap(({ cue }) => cue ?? []));
-  const clauses = parsed.map((clause) => placeLoose(clause, parsed, cues));
+  const clauses = parsed.map((clause) => placeLoose(clause, parsed));
   const nouns = new Set(clauses.flatMap(({ noun }) => noun ?? []));
   const draft: Draft = { query: {}, content: {}, cues, nouns, openTimes: [] };
   const { query } = draft;
@@ -100,10 +71,13 @@ export function assemble(parsed: Clause[]): Draft {
   if (granting.length > 0) {
     const perm = permOf(
       granting.flatMap(({ grant }) => grant ?? []),
-      cues.has('at-least'),
+      cues.has('exact') ? 'exact' : cues.has('at-least') ? 'all' : undefined,
     );
     if (!perm) throw new Refusal('inexpressible', textOf(granting));
-    merge(query, { perm }, textOf(granting));
+    // "Setgid files with mode 644" spells out one mode in two parts.
+    const isSpecial = query.perm?.match === 'exact' && perm.match === 'all' && perm.mode.endsWith('000');
+    if (isSpecial) query.perm = { mode: perm.mode.charAt(0) + query.perm?.mode.slice(1), match: 'exact' };
+    else merge(query, { perm }, textOf(granting));
   }
   return draft;
 }

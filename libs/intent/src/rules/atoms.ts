@@ -19,11 +19,11 @@ const CLOSERS: Record<string, string> = {
   '「': '」',
   '『': '』',
   '《': '》',
-  '【': '】',
 };
 const RUN = /[^\s\p{Script=Han}。、“”‘「」『』《》【】…—"`]+/uy;
 const REGEX_LIKE = /[\\^]|\w\|\w|\.[*+]\w|\(\)$/;
-const SEPARATOR = /->|=>|[<>]=?|!=|[;()≥≤→]|,(?!\d{3}(?!\d))(?![^{}]{0,80}\})/g;
+const SEPARATOR =
+  /(?<=(?:^|,)(?:owner|user|group|name|size|mode|perms?|(?:max)?depth|limit|type|[ug]id|hosts?|ext|path))[=:]|-(?=owned\b)|^\[(?=[a-z]{2,12}\]$)|(?<=^\[[a-z]{2,12})\]$|(?<=^[a-z][\w*-]{1,60}):(?=\/[^/])|(?<=\d[kmgt]?b?)\.\.(?=\d)|->|=>|[<>]=?|!=|[;()≥≤→]|(?:(?<!\d),|,(?!\d{3}(?!\d)))(?![^{}]{0,80}\})|!{2,}|\?{2,}(?=[a-z])/g;
 /** Where a Chinese directory name ends and the sentence goes on. */
 const CHINESE_SEGMENT = /(?:(?!目录|文件夹|路径|下(?!载)|[里的和或及内]|中(?![心文间])|这个|底下)\p{Script=Han})+/uy;
 
@@ -60,32 +60,33 @@ function readRun(text: string, start: number): string {
 
 /** Takes `200M`, `2-5`, `top5`, `bob's` and `world-writable` apart; anything else stays whole. */
 function piecesOf(text: string, isWord: (word: string) => boolean): string[] {
-  if (isWord(text)) return [text];
+  if (isWord(text) || text.startsWith('./')) return [text];
   const amount = /^([+~]?)(\d[\d,]*(?:\.\d+)?)([a-z]*)(?:([-~*])(\d+(?:\.\d+)?)([a-z]*))?(\+?)$/i.exec(text);
   if (amount && [amount[3], amount[6]].every((unit) => !unit || isWord(unit))) return amount.slice(1).filter(Boolean);
   const parts =
     /^(top|last|past|depth|maxdepth|uid|gid)(\d+)([a-z]*)$/i.exec(text) ??
-    /^(.+)(['’]s)$/.exec(text) ??
-    /^(owner|user|group|name|size|mode|perms?|depth|maxdepth|limit|type|uid|gid|hosts?|ext|path)([=:])(.+)$/i.exec(
-      text,
-    ) ??
     /^(\d\d?:\d\d(?::\d\d)?)([-~])(\d\d?:\d\d(?::\d\d)?)$/.exec(text) ??
-    /^([\w.]+)(-)(owned)$/.exec(text) ??
-    /^(\d+)(-)(bytes?|days?|levels?|hours?|length)$/.exec(text);
+    /^(\d+)(-)(bytes?|days?|levels?|hours?|weeks?|length|size)(?:(-)(old))?$/.exec(text) ??
+    /^(sub)(-)(\d.*)$/.exec(text);
   if (parts)
     return parts
       .slice(1)
       .filter(Boolean)
       .flatMap((part) => piecesOf(part, isWord));
   const joined = text.split(/([-/])/);
-  if (joined.length < 12 && joined.every((part, index) => index % 2 === 1 || isWord(part))) return joined;
+  if (
+    joined.length < 12 &&
+    !/^[a-z]-[a-z]$/i.test(text) &&
+    joined.every((part, index) => index % 2 === 1 || isWord(part))
+  )
+    return joined;
   return /^\*?\.\w+(?:\/\*?\.\w+)+$/.test(text) ? text.split(/(\/)/) : [text];
 }
 
 function kindOf(text: string): Atom['kind'] {
   if (/^\d+(?:,\d{3})*(?:\.\d+)?$/.test(text)) return 'number';
   if (/^\/./.test(text)) return 'path';
-  return /[\p{L}\d]|\*./u.test(text) ? 'word' : 'mark';
+  return /[\p{L}\d]|\*.|^\.\*/u.test(text) ? 'word' : 'mark';
 }
 
 function runAtoms(run: string, start: number, isWord: (word: string) => boolean): Atom[] {
@@ -96,23 +97,26 @@ function runAtoms(run: string, start: number, isWord: (word: string) => boolean)
     at += text.length;
   };
   const pushPart = (part: string): void => {
-    const lead = /^[:=](?=.)/.exec(part)?.[0] ?? '';
+    const lead = /^(?:[:=]|[!?](?=\/))(?=.)/.exec(part)?.[0] ?? '';
     let end = part.length;
     // A question mark ends a sentence, unless the word is a glob anyway.
     const closers = /[*?].*[^?!.]/.test(part.slice(0, 256)) && part.endsWith('??') ? '.:!,' : '.:!,?';
     while (end > lead.length && closers.includes(part.charAt(end - 1))) end--;
     if (part.endsWith('/..')) end = part.length;
-    const text = part.slice(lead.length, end);
+    const owns = /.['’]s$/.test(part.slice(0, end)) ? part.slice(end - 2, end) : '';
+    const text = part.slice(lead.length, end - owns.length);
     if (lead) push(lead, 'mark');
     const pieces = text ? piecesOf(text, isWord) : [];
     pieces.forEach((piece, index) => push(piece, kindOf(piece), index ? undefined : { text, atoms: pieces.length }));
+    if (owns) push(owns, 'mark');
     if (end < part.length) push(part.charAt(end), 'mark');
     at += Math.max(0, part.length - end - 1);
   };
   if (!REGEX_LIKE.test(run)) {
     for (const separator of run.matchAll(SEPARATOR)) {
       pushPart(run.slice(at - start, separator.index));
-      push(separator[0], 'mark');
+      push(separator[0].replace(/([!?])\1+/, '$1'), 'mark');
+      at = start + separator.index + separator[0].length;
     }
   }
   pushPart(run.slice(at - start));

@@ -44,6 +44,10 @@ const EXPLANATIONS: Record<Fault, Record<Language, (part: string) => string>> = 
     en: (part) => `“${part}” builds on an earlier search, and this conversation has none.`,
     zh: (part) => `“${part}”需要基于上一次搜索，但这个对话里还没有搜索过。`,
   },
+  locate: {
+    en: (part) => `locate looks for “${part}” anywhere in a path, and a search tests base names. Use locate -b.`,
+    zh: (part) => `locate 会在整条路径里找“${part}”，而搜索只匹配文件名，请改用 locate -b。`,
+  },
   'too-long': {
     en: (part) => `“${part}” is too long to read as one search.`,
     zh: (part) => `“${part}”太长，无法当作一次搜索来理解。`,
@@ -56,9 +60,9 @@ const EXAMPLES: Record<Language, string> = {
 };
 
 export function decline({ fault, part }: Refusal, language: Language): Declined {
-  const characters = [...part.trim().replace(/[\s\p{Cc}]+/gu, ' ')];
+  const characters = Array.from(part.trim().replace(/[\s\p{Cc}]+/gu, ' '));
   const shown = characters.slice(0, MAX_PART).join('') + (characters.length > MAX_PART ? '…' : '');
-  const isBeyond = fault === 'inexpressible' || fault === 'either' || fault === 'conflict';
+  const isBeyond = ['inexpressible', 'either', 'conflict', 'locate'].includes(fault);
   return {
     query: null,
     cause: fault === 'change' ? 'change' : isBeyond ? 'inexpressible' : 'not-understood',

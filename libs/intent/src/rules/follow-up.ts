@@ -8,9 +8,11 @@ export function isFollowUp({ query, content, cues, nouns, openTimes, action }: D
   if (cues.has('refine') || cues.has('more')) return true;
   const namesTarget = Boolean(query.names ?? content.pattern ?? query.totals);
   const conditions = Object.keys(query).length + openTimes.length + (content.pattern ? 1 : 0);
-  if (query.paths && (conditions > 1 || nouns.size > 0 || action)) return false;
+  if (query.paths ? conditions > 1 || nouns.size > 0 || action : namesTarget && conditions > 2) return false;
   if (cues.has('only') || cues.has('also')) return true;
-  if (namesTarget || nouns.size > 0) return Boolean(query.exclude) && conditions === 1 && !cues.has('find');
+  const isFragment = conditions === 1 && !(['find', 'search', 'grep', 'events'] as const).some((cue) => cues.has(cue));
+  if (namesTarget || nouns.size > 0)
+    return isFragment && Boolean(query.exclude ?? (nouns.size === 0 && content.pattern));
   return !(query.paths && (cues.has('find') || cues.has('search') || query.follow));
 }
 
@@ -33,6 +35,7 @@ export function refine(previous: Query, { query, content, cues }: Draft): Query 
   if (query.totals ?? query.follow) drop('sort', 'limit', 'limitPerHost', 'hash');
   if (query.sort ?? query.limit ?? query.hash ?? content.pattern) drop('totals');
   if (cues.has('every-host')) drop('hosts');
+  if (cues.has('any-time')) drop('modifiedAfter', 'modifiedBefore', 'changedAfter');
   Object.assign(next, cues.has('more') ? moreOf(previous) : {}, query);
 
   if (query.exclude) next.exclude = union(previous.exclude, query.exclude);
@@ -47,7 +50,7 @@ export function refine(previous: Query, { query, content, cues }: Draft): Query 
   if (previous.content ?? content.pattern) {
     const kept = { ...previous.content };
     if (content.pattern) for (const field of ['regex', 'absent', 'without'] as const) delete kept[field];
-    if (content.since ?? content.until ?? query.follow)
+    if (content.since || content.until || query.follow || cues.has('any-time'))
       for (const field of ['since', 'until'] as const) delete kept[field];
     next.content = { pattern: '', ...kept, ...content };
   }

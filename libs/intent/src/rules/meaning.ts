@@ -41,6 +41,10 @@ export type Cue =
   | 'grep'
   | 'lines'
   | 'logs'
+  | 'events'
+  | 'big'
+  | 'small'
+  | 'exact'
   | 'modified'
   | 'at-least'
   | 'only'
@@ -48,6 +52,8 @@ export type Cue =
   | 'also'
   | 'more'
   | 'every-host'
+  | 'per-host'
+  | 'any-time'
   | 'count';
 
 export type Fault =
@@ -61,6 +67,7 @@ export type Fault =
   | 'relative-path'
   | 'incomplete'
   | 'no-previous'
+  | 'locate'
   | 'too-long';
 
 /** What one clause of a request says. */

@@ -16,6 +16,9 @@ export function isFileName(text: string): boolean {
   );
 }
 
+/** Whether a glob is `*.ext` for an ending that files have, and directories do not. */
+export const isKnownEnding = (glob: string): boolean => glob.startsWith('*.') && EXTENSIONS.has(glob.slice(2));
+
 /** A name as given; `.log` is an ending, but `.bashrc` is a name. */
 export function globOfValue(text: string): NameTest {
   if (/^\.[\w.+-]+$/.test(text) && !FILENAMES.has(text.toLowerCase())) return { part: 'suffix', globs: [`*${text}`] };
@@ -33,14 +36,15 @@ export function globsOfPart(
   values: Value[],
   both: boolean,
 ): NameTest | undefined {
-  const texts = values.map(({ text }) => text);
+  const texts = values.map(({ text }) => (part === 'whole' ? text.trim() : text));
   if (texts.some((text) => text.includes('/'))) return undefined;
   const each = (glob: (text: string) => string): string[] => texts.map((text) => tidy(glob(text)));
+  if (part === 'prefix' && texts.some((text) => /^\w-\w$/.test(text))) return undefined;
   if (part === 'prefix') return { part, globs: each((text) => `${text}*`) };
   if (part === 'suffix') return { part, globs: each((text) => `*${text}`) };
   if (part === 'extension') return { part: 'suffix', globs: each((text) => `*.${text.replace(/^\*?\.?/, '')}`) };
-  if (part === 'middle') {
-    if (!both) return { part, globs: each((text) => `*${text}*`) };
+  if (part === 'middle' && !texts.every((text) => text.includes('*'))) {
+    if (!both) return { part, globs: each((text) => (text.includes('*') ? text : `*${text}*`)) };
     return texts.length > 2
       ? undefined
       : { part, globs: [texts, texts.toReversed()].map((pair) => `*${pair.join('*')}*`) };
@@ -51,6 +55,10 @@ export function globsOfPart(
   );
   return tests.length === 1 ? tests[0] : { part, globs: tests.flatMap(({ globs }) => globs) };
 }
+
+/** For a prefix or a middle part only. */
+const matchesGlob = (name: string, glob: string): boolean =>
+  glob.startsWith('*') ? name.includes(glob.slice(1, -1)) : name.startsWith(glob.slice(0, -1));
 
 const joinAll = (left: string[], right: string[]): string[] =>
   left.flatMap((one) => right.map((other) => tidy(`${one}*${other}`)));
@@ -76,7 +84,9 @@ export function namesOf(tests: NameTest[], text: string): string[] | undefined {
   const ending = suffixes[0] ?? kinds[0];
   if (whole) {
     const endsSo = (name: string): boolean => ending?.some((glob) => name.endsWith(glob.slice(1))) ?? true;
-    if (stated > suffixes.length) throw new Refusal('conflict', text);
+    const isImplied = (globs: string[]): boolean =>
+      whole.every((name) => globs.some((glob) => matchesGlob(name, glob)));
+    if (![...prefixes, ...middles].every(isImplied)) throw new Refusal('conflict', text);
     return whole.flatMap((name) => {
       if (endsSo(name) || (!suffixes[0] && /[._]/.test(name))) return name;
       if (name.includes('.')) throw new Refusal('conflict', text);

@@ -6,8 +6,9 @@ import type { Reading } from './pattern';
 import type { Sentence } from './production';
 import { isWord, wordsAt } from './vocabulary';
 
-/** Far beyond any real request; it bounds the time that one can take. */
-const MAX_ATOMS = 200;
+/** Both lie well beyond any real request, and bound the time that one can take. */
+const MAX_ATOMS = 160;
+const MAX_STEPS = 100_000;
 const UNKNOWN_COST = 100;
 const NONE: readonly Reading[] = [];
 
@@ -15,6 +16,8 @@ const NONE: readonly Reading[] = [];
 class Chart implements Sentence {
   private readonly words: Map<string, Reading[]>[];
   private readonly terms: Map<string, readonly Reading[]>[];
+
+  private steps = 0;
 
   constructor(
     private readonly message: string,
@@ -24,9 +27,15 @@ class Chart implements Sentence {
     const end = { symbol: 'END', end: atoms.length, cost: 0, value: '' };
     this.words = [...atoms.map((_, at) => wordsAt(atoms, at)), new Map([['END', [end]]])];
     this.terms = this.words.map(() => new Map());
+    for (const [at, words] of this.words.entries()) {
+      const isFirst = at === 0 || ['COMMA', 'STOP', 'OPEN'].some((mark) => this.words[at - 1]?.has(mark));
+      if (isFirst) words.set('START', [{ symbol: 'START', end: at, cost: 0, value: '' }]);
+    }
   }
 
   readings(symbol: string, at: number): readonly Reading[] {
+    if (++this.steps > MAX_STEPS) throw new Refusal('too-long', this.message);
+    // Word classes are in capitals, and terms are not.
     if (symbol < 'a') return this.words[at]?.get(symbol) ?? NONE;
     const known = this.terms[at]?.get(symbol);
     if (known) return known;
@@ -43,7 +52,7 @@ class Chart implements Sentence {
   }
 
   classesAt(at: number): readonly string[] {
-    return [...(this.words[at]?.keys() ?? [])];
+    return [...(this.words[at]?.keys() ?? [])].filter((name) => name !== 'START');
   }
 
   text(from: number, to: number): string {

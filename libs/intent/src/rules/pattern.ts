@@ -1,6 +1,7 @@
 /**
  * The notation of the grammar. `NAME` is a class of words from the vocabulary and `size` is a term that other
  * productions define. `?`, `*`, `+`, `|` and parentheses are as in a regex; `&X` and `!X` look ahead.
+ * `&START` holds at the start and after punctuation, and `&END` at the end.
  * Small words of class GLUE ("the", "that is", "的") may stand between any two symbols.
  */
 
@@ -27,6 +28,8 @@ export interface Trail {
 export type Pattern = (source: Source, trail: Trail, found: Trail[]) => void;
 
 const MAX_GLUE = 5;
+/** A longer list is read as several, which keeps the work in proportion to the request. */
+const MAX_REPEATED_ATOMS = 32;
 const GLUE_COST = 0.01;
 
 function symbol(name: string): Pattern {
@@ -58,7 +61,7 @@ function sequence(parts: Pattern[]): Pattern {
 function repeated(part: Pattern): Pattern {
   return (source, trail, found) => {
     const queue = [trail];
-    for (let from = queue.shift(); from; from = queue.shift()) {
+    for (let from = queue.shift(); from && from.at <= trail.at + MAX_REPEATED_ATOMS; from = queue.shift()) {
       found.push(from);
       const next: Trail[] = [];
       part(source, from, next);

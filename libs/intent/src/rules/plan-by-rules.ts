@@ -9,15 +9,18 @@ import {
 } from '@fleetfind/contracts';
 import { languageOf } from '../language';
 import { assemble } from './assemble';
+import { pastedCommandIn, planCommand } from './commands';
 import { complete } from './complete';
 import { decline } from './decline';
 import { isFollowUp, refine } from './follow-up';
-import { Refusal, type Clause, type Fault } from './meaning';
+import { Refusal, type Clause, type Cue, type Fault } from './meaning';
 import { parse } from './parse';
 import { savedSearchIn, splitSaving } from './saved-searches';
 
 /** The fault to report when a request has several. */
 const GRAVEST: Fault[] = ['change', 'inexpressible', 'unknown', 'either', 'relative-path', 'vague'];
+/** Cues that ask for something by themselves, given an earlier search. */
+const LEANING: Cue[] = ['more', 'every-host', 'any-time', 'count', 'refine'];
 const ASKS_HOW =
   /^\W*(?:how (?:do|does|to|can|should)|why|explain|should i|what (?:does|is)|is it safe)\b|怎么|如何|怎样|为什么|为啥/i;
 
@@ -39,22 +42,42 @@ function planSentence(message: string, context: PlanContext): Plan {
     Object.keys({ ...query, ...content }).filter((field) => field !== 'hosts').length + openTimes.length;
   const base = isFollowUp(draft) ? context.previous : undefined;
   if (conditions === 0 && nouns.size === 0) {
-    const asksSomething =
-      query.hosts ?? action ?? (cues.has('more') || cues.has('every-host') || cues.has('count') || cues.has('refine'));
+    const asksSomething = query.hosts ?? action ?? LEANING.some((cue) => cues.has(cue));
     if (!asksSomething) throw new Refusal('incomplete', message);
     if (!base) throw new Refusal('no-previous', message);
+  }
+  // "Search /etc for query": whatever is sought has been read as a word of no weight.
+  if (cues.has('search') && conditions === 1 && query.paths && nouns.size === 0 && /\bfor\s/i.test(message) && !base) {
+    throw new Refusal('incomplete', message);
   }
   complete(draft, base, message);
   if (base) return { query: refine(base, draft), action };
   return { query: content.pattern ? { ...query, content: { ...content, pattern: content.pattern } } : query, action };
 }
 
+function planSearch(message: string, context: PlanContext): Plan {
+  const pasted = pastedCommandIn(message);
+  if (!pasted) return planSentence(message, context);
+  const query = planCommand(pasted.line, context);
+  const clauses = parse(pasted.around, context);
+  refuseFaults(clauses, message);
+  const {
+    query: { hosts, ...others },
+    content,
+    action,
+    openTimes,
+  } = assemble(clauses);
+  if (Object.keys({ ...others, ...content }).length + openTimes.length > 0)
+    throw new Refusal('conflict', pasted.around);
+  return { query: { hosts, ...query }, action };
+}
+
 function planRequest(message: string, context: PlanContext): Plan {
   const saved = savedSearchIn(message, context);
   if (saved) return { query: saved };
   const { request, name } = splitSaving(message);
-  if (name === undefined) return planSentence(request, context);
-  const plan: Partial<Plan> = request.trim() ? planSentence(request, context) : { query: context.previous };
+  if (name === undefined) return planSearch(request, context);
+  const plan: Partial<Plan> = request.trim() ? planSearch(request, context) : { query: context.previous };
   if (!plan.query) throw new Refusal('no-previous', message);
   if (plan.action) throw new Refusal('conflict', message.slice(request.length));
   return { query: plan.query, action: { kind: 'save', name } };

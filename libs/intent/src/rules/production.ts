@@ -30,8 +30,10 @@ export interface Terms {
   host: string;
   hosts: string[];
   fileName: NameTest;
+  bareName: NameTest;
   name: NameTest;
   names: NameTest;
+  skipped: string[];
   account: string | number;
   mode: string;
   rights: Grant;

@@ -1,22 +1,28 @@
 import type { Meaning } from '../meaning';
 import { clause } from '../production';
 
-const usage = (by: 'host' | 'directory'): Meaning => ({ fields: { totals: { by } } });
+const USAGE: Meaning = { fields: { totals: { by: 'directory' } } };
 
 export const ABILITIES = [
   clause('FOLLOW+ (CREATED LINES?)?', { fields: { follow: true } }),
+  clause('FOLLOW SYMLINK', { fault: 'inexpressible' }),
   clause('COMPARE', { fields: { hash: true } }),
-  clause('DISK* USAGE (DISK | USAGE)*', usage('directory')),
-  clause('SORT (DIRS | SUBDIRS | DIR)', (m) => (m.word('SORT') === 'largest' ? usage('directory') : undefined), 0.8),
-  clause('DISK', {}, 5),
-  clause('PER HOST', usage('host'), 0.9),
-  clause('PER (DIR | SUBDIRS)', usage('directory')),
+  clause('DISK* USAGE (DISK | USAGE)*', USAGE),
+
+  clause('ON DISK', {}),
+  clause('PER HOST UPON?', { cue: 'per-host' }, 0.9),
+  clause('PER (DIR | SUBDIRS)', USAGE),
   clause('COUNT', { cue: 'count' }),
 
   clause('PREVIEW', { action: { kind: 'preview' } }, 1.5),
   clause('(IN | FILLER)? LINES count | NTH count LINES', (m) => ({
     action: { kind: 'preview', line: m.get('count') },
   })),
+  clause('CONTENT OF path | path CONTENT &(END | STOP)', (m) =>
+    /\/[^/*]+\.[a-z]{2,}$/.test(m.get('path'))
+      ? { fields: { paths: [m.get('path')] }, action: { kind: 'preview' } }
+      : undefined,
+  ),
   clause('DOWNLOAD', { action: { kind: 'download' } }, 1.5),
   clause(
     '(EXPORT | DOWNLOAD | SAVE) (FILLER | CURRENT | RESULTS | SHOW)* AS? FORMAT FILE? | AS FORMAT &(END | STOP)',

@@ -6,6 +6,8 @@ import { clause, type Match } from '../production';
 const SOUGHT = '(texts | forced)';
 const LABEL = '(TEXT | REGEX | PATTERN)';
 
+const PLAINLY_REGEX = /^\^|\.[*+]|\\[bdsw.]|\[\w-\w|\w\|\w/;
+
 function sought(m: Match): ValueList {
   if (m.has('texts')) return m.get('texts');
   const paths = m.all('path').map((text) => ({ text, quoted: false }));
@@ -15,7 +17,10 @@ function sought(m: Match): ValueList {
 function holding(m: Match): Meaning {
   const list = sought(m);
   if (list.both && list.items.length > 1) return { fault: 'inexpressible' };
-  const content: Partial<Content> = contentOf(list, m.has('REGEX'));
+  const content: Partial<Content> = contentOf(
+    list,
+    m.has('REGEX') || (m.has('GREP', 'MATCH', 'PATTERN') && list.items.some(({ text }) => PLAINLY_REGEX.test(text))),
+  );
   if (m.has('NOT', 'LACK')) content.absent = true;
   return { content, cue: m.has('LINES') ? 'lines' : undefined };
 }
@@ -27,6 +32,8 @@ function holdingIfPlain(m: Match): Meaning | undefined {
   );
   return isPlain ? holding(m) : undefined;
 }
+
+const loose = (m: Match): Meaning => ({ loose: m.get('texts'), cue: m.has('FIND') ? 'find' : 'search' });
 
 export const CONTENTS = [
   clause(
@@ -46,33 +53,36 @@ export const CONTENTS = [
   clause(
     `(NOT? (WITH | MATCH | FOR) | NOT)? ${LABEL}+ MATCH? (${SOUGHT} | path) TEXT?`,
     (m) =>
-      m.has('PATTERN') && !m.has('TEXT', 'REGEX') && /^\*/.test(sought(m).items[0]?.text ?? '')
-        ? undefined
-        : holding(m),
+      m.has('PATTERN') && !m.has('TEXT', 'REGEX') && sought(m).items[0]?.text.startsWith('*') ? undefined : holding(m),
     1.1,
   ),
-  clause('(NOT? WITH | NOT)? texts (TEXT | REGEX) | (NOT? WITH | NOT) texts CONTENT | FOR texts LINES', holding, 1.2),
+  clause(
+    '(NOT? WITH | NOT)? texts (TEXT | REGEX) | (NOT? WITH | NOT) !fileName texts CONTENT | FOR texts LINES',
+    holding,
+    1.2,
+  ),
   clause('(NOT? (WITH | MATCH) | NOT) texts LINES?', holdingIfPlain, 1.5),
-  clause(`GREP FILLER? FOR? ${LABEL}* texts`, holding),
+  clause(`GREP FILLER? FOR? ${LABEL}* texts`, (m) => ({ ...holding(m), cue: 'grep' })),
   clause('(SEARCH | FIND) CONTENT texts | CONTENT (SEARCH | FIND) FOR? texts', holding),
   clause(
-    '(SEARCH | FIND)? FOR? literal &(IN (EVERY | REGULAR | SLASH)* (FILE | LOGS | names))',
+    '(SEARCH | FIND | FOR) FOR? literal &(IN !SYSTEM (EVERY | REGULAR | SLASH)* (FILE | LOGS | names))',
     (m) => (/\*/.test(m.get('literal').text) ? undefined : holding(m)),
     0.9,
   ),
-  clause('texts (APPEARS | CONTAIN &(COUNT | END))', holding, 1.5),
-  clause(
-    '(SEARCH | FIND | FOR) FOR? texts',
-    (m) => ({ loose: m.get('texts'), cue: m.has('FIND') ? 'find' : 'search' }),
-    2.2,
-  ),
+  clause('TEXT? texts (APPEARS | CONTAIN &(COUNT | END))', holding, 1.5),
+  clause('(SEARCH | FIND | FOR) FOR? &literal texts', loose, 2.2),
+  clause('(SEARCH | FIND | FOR) FOR? texts', loose, 5),
   clause('literal', (m) => ({ loose: { items: [m.get('literal')], both: false } }), 3),
-  clause('MESSAGE TOPIC?', (m) => ({ content: { pattern: m.word('MESSAGE') }, cue: 'lines' }), 1.3),
+  clause(
+    'MESSAGE TOPIC?',
+    (m) => ({ content: { pattern: m.text.slice(0, m.word('MESSAGE').length) }, cue: 'events' }),
+    1.3,
+  ),
   clause(
     '(literal | numeral) TOPIC',
     (m) => {
       const pattern = m.has('literal') ? m.get('literal').text : String(m.get('numeral'));
-      return m.has('literal') || /^[45]\d\d$/.test(pattern) ? { content: { pattern }, cue: 'lines' } : undefined;
+      return m.has('literal') || /^[45]\d\d$/.test(pattern) ? { content: { pattern }, cue: 'events' } : undefined;
     },
     1.3,
   ),
@@ -83,7 +93,7 @@ export const CONTENTS = [
       const texts = [...m.words('TOPIC'), ...(m.text.match(/错误|超时|异常|警告|死锁/g) ?? [])];
       return {
         content: contentOf({ items: texts.map((text) => ({ text, quoted: false })), both: false }, false),
-        cue: 'lines',
+        cue: 'events',
       };
     },
     1.4,
@@ -112,7 +122,7 @@ export const CONTENTS = [
     1.5,
   ),
   clause('(BY | WITH | AS)? REGEX', { content: { regex: true } }, 1.5),
-  clause('CASE_BLIND (SEARCH | MATCH)? | NOT CASE_EXACT', {}, 0.5),
+  clause('OR? CASE_BLIND (SEARCH | MATCH)? | NOT CASE_EXACT', {}, 0.5),
   clause('CASE_EXACT', { fields: { caseSensitive: true } }),
   clause('GREP | (SEARCH | FIND | IN)? CONTENT', (m) => (m.has('GREP', 'SEARCH', 'IN') ? { cue: 'grep' } : {}), 1.4),
   clause('LINES', { cue: 'lines' }, 1.2),

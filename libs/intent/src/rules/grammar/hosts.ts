@@ -6,7 +6,8 @@ const LABEL = /^[a-z][\w./-]*=[\w.*-]+$/i;
 /** What a host that the fleet does not know must look like: web-02, k8s-node-* or db-0[12]. */
 const HOST_LIKE = /^[a-z][a-z\d-]*-(?:\d+[a-z]?|\d*[*?]|\d*\[[\d-]+\])$/i;
 /** Enough after "on" or before 上: also web01, db*, an address or a full name. */
-const MAY_BE_HOST = /^(?:[a-z][a-z\d-]*(?:\d[a-z]?|\*)(?:\.[a-z][\w-]*){0,4}|\d+(?:\.\d+){3})$/i;
+const MAY_BE_HOST =
+  /^(?:[a-z][a-z\d]*(?:-[a-z\d*]+)+|[a-z][a-z\d-]*(?:\d[a-z]?|\*)(?:\.[a-z][\w-]*){0,4}|\d+(?:\.\d+){3})$/i;
 const JOIN = '(COMMA | SLASH | COMMA? (AND | OR))';
 
 /** Labels with different keys all have to hold, as in "role=db env=prod"; anything else is a choice. */
@@ -34,9 +35,9 @@ export const HOSTS = [
     // A host may be called "backup" or "logs"; such a word is a host only after "on".
     if (known && sentence.classesAt(at).length === 0) return { value: known.name, end };
     const isHost = atom.kind === 'word' && atom.whole?.atoms === 1 && (LABEL.test(text) || HOST_LIKE.test(text));
-    return isHost ? { value: text, end, cost: 0.5 } : undefined;
+    return isHost ? { value: text, end, cost: /\d$/.test(text) ? 0 : 0.5 } : undefined;
   }),
-  term('hosts', `HOST? host (${JOIN}? host)* HOST?`, (m) => joined(m.all('host'), m)),
+  term('hosts', `HOST? (WITH? TAG)? host (${JOIN}? host)* TAG? HOST?`, (m) => joined(m.all('host'), m)),
   term(
     'hosts',
     `(value | forced) (${JOIN}? value)* HOST`,
@@ -68,11 +69,24 @@ export const HOSTS = [
     if (!isMarked || !words.every((word) => MAY_BE_HOST.test(word) || isKnownGroup(word, hosts))) return undefined;
     return on(words.flatMap((word) => (isKnownGroup(word, hosts) ? groupSelectors(word, hosts) : word)));
   }),
-  clause('(EXCEPT | NOT) ON? hosts UPON? BESIDES? | hosts UPON? LEFT_OUT', (m) => {
-    const selectors = m.get('hosts');
-    const isSimple = selectors.every((selector) => !selector.includes(','));
-    return isSimple ? on(selectors.map((selector) => `!${selector}`)) : { fault: 'inexpressible' };
-  }),
+  clause(
+    `&START value (${JOIN} value)* POSSESSIVE? &(COLON | path)`,
+    (m) => {
+      const words = named(m);
+      const isPlaced = words.every((word) => MAY_BE_HOST.test(word) && !word.includes('.'));
+      return isPlaced ? on(words) : undefined;
+    },
+    0.9,
+  ),
+  clause(
+    '(EXCEPT | NOT | EVERY HOST? BUT) ON? hosts UPON? BESIDES? | hosts UPON? LEFT_OUT',
+    (m) => {
+      const selectors = m.get('hosts');
+      const isSimple = selectors.every((selector) => !selector.includes(','));
+      return isSimple ? on(selectors.map((selector) => `!${selector}`)) : { fault: 'inexpressible' };
+    },
+    0.4,
+  ),
   clause('(ON | BETWEEN)? (EVERY HOST | FLEET HOST?) (UPON | INSIDE | RANGE_END)?', { cue: 'every-host' }),
   clause('(ON | BETWEEN) HOST | HOST (UPON | RANGE_END)', {}, 1.2),
 ];

@@ -1,6 +1,7 @@
 import type { Production } from '../production';
 import { ABILITIES } from './abilities';
 import { CONTENTS } from './contents';
+import { EXCLUSIONS } from './exclusions';
 import { HOSTS } from './hosts';
 import { NAMES } from './names';
 import { NUMBERS } from './numbers';
@@ -24,6 +25,7 @@ const GRAMMAR = [
   PERMISSIONS,
   OWNERS,
   NAMES,
+  EXCLUSIONS,
   CONTENTS,
   RANKING,
   ABILITIES,

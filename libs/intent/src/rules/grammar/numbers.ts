@@ -38,7 +38,7 @@ function chineseNumber(atoms: readonly Atom[], start: number): { value: number; 
 export const NUMBERS = [
   scanned('numeral', ({ kind, text }, at, { atoms }) => {
     if (kind === 'han') return chineseNumber(atoms, at);
-    if (kind === 'number') {
+    if (kind === 'number' || (kind === 'quoted' && /^\d{1,12}$/.test(text))) {
       const power = POWERS[atoms[at + 1]?.text ?? ''];
       return { value: Number(text.replaceAll(',', '')) * (power ?? 1), end: at + (power ? 2 : 1) };
     }
@@ -50,6 +50,8 @@ export const NUMBERS = [
   term('number', 'numeral (PIECES | PIECES? AND? HALF)?', (m) => m.get('numeral') + (m.has('HALF') ? 0.5 : 0)),
   term('number', 'numeral TIMES numeral', (m) => m.all('numeral').reduce((left, right) => left * right)),
   term('number', 'HALF PIECES?', () => 0.5),
+  term('count', 'FEW', (m) => Number(m.word('FEW'))),
+  term('number', 'FEW', (m) => Number(m.word('FEW'))),
   term('number', 'ONE', () => 1, 0.1),
   term('count', 'numeral PIECES?', (m) => {
     const count = m.get('numeral');

@@ -22,19 +22,26 @@ export const OWNERS = [
       : undefined;
   }),
   clause(
-    `${NEGATED} (OWNED USER? NAMED? account USER? OWNS? | USER NAMED? NOT? account OWNS? | account USER OWNS? | account DASH? OWNS)`,
+    `${NEGATED} (OWNED USER? (NAMED | WITH USER)? account USER? OWNS? | USER (NAMED | SET)? NOT? account OWNS? | account USER OWNS? | account DASH? OWNS)`,
     (m) => owned(m, 'owner'),
   ),
-  clause(`${NEGATED} (OWNED | IN | GROUP DASH? OWNED)? (GROUP NAMED? NOT? account | account GROUP)`, (m) =>
-    owned(m, 'group'),
+  clause(
+    `${NEGATED} (OWNED | IN | GROUP DASH? OWNED)? (GROUP (NAMED | SET | WITH GROUP)? NOT? account | account GROUP)`,
+    (m) => owned(m, 'group'),
   ),
   clause('GROUP DASH? OWNED account', (m) => owned(m, 'group')),
   clause('USER AND GROUP account', (m) => ({ fields: { owner: m.get('account'), group: m.get('account') } })),
   clause(
     `${NEGATED} account POSSESSIVE`,
-    (m) => (/s$/.test(m.text) || m.get('account') === 'root' ? owned(m, 'owner') : undefined),
+    (m) => (m.text.endsWith('s') || m.get('account') === 'root' ? owned(m, 'owner') : undefined),
     1.2,
   ),
+  clause(
+    `${NEGATED} !(EXTENSION | host | numeral | FILENAME | fileName) account POSSESSIVE &(FILE | DIR | COMMA | END)`,
+    (m) => owned(m, 'owner'),
+    2.5,
+  ),
+  clause('FILE OF ROOT &(IN | END | STOP)', { fields: { owner: 'root' } }),
   clause('OWNED value', (m) => {
     const [owner, group] = m.get('value').text.split(':');
     return owner && group ? { fields: { owner, group } } : undefined;

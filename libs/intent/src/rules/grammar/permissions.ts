@@ -1,9 +1,10 @@
 import type { Perm } from '@fleetfind/contracts';
 import type { Grant, Meaning } from '../meaning';
-import { octal } from '../permission-bits';
+import { octal, symbolicGrant } from '../permission-bits';
 import { clause, scanned, term, type Match } from '../production';
 
 const CLASSES = { USER: 0o700, GROUP: 0o070, OTHERS: 0o007, EVERYONE: 0o777, SOMEONE: 0o777 };
+const USUAL_MODE = /^[01246](?:[467][04-7][04-7]|555)$/;
 const PERSON = '(FILE POSSESSIVE?)? (USER | GROUP | OTHERS | EVERYONE | SOMEONE)';
 const JOIN = '(COMMA | SLASH | DASH | COMMA? (AND | OR))';
 
@@ -22,6 +23,11 @@ function granted(grant: Grant, m: Match): Meaning {
   return m.has('NOT', 'EXCEPT') ? tested({ mode: octal(grant.bits), match: 'any' }, m) : { grant };
 }
 
+function rightsOfPeople(m: Match): Grant {
+  const [rights, people] = [m.get('rights'), m.get('people')];
+  return { bits: rights.bits & people.bits, classes: people.classes, any: rights.any || people.any };
+}
+
 const NEGATED = '((NOT | EXCEPT FILE?) (DASH | WITH)?)?';
 
 export const PERMISSIONS = [
@@ -37,20 +43,15 @@ export const PERMISSIONS = [
     const classes = Object.entries(CLASSES).reduce((bits, [name, mask]) => (m.has(name) ? bits | mask : bits), 0);
     return { bits: classes, classes, any: m.has('OR', 'SOMEONE') };
   }),
-  term('grant', 'rights (BY | FOR | TO) people (OPEN people CLOSE)? SET? | FOR? people (DASH | WITH)? rights', (m) => {
-    const [rights, people] = [m.get('rights'), m.get('people')];
-    return { bits: rights.bits & people.bits, classes: people.classes, any: rights.any || people.any };
-  }),
-  term('grant', 'value', (m) => {
-    const [, who, rights] = /^([ugoa]+)[+=]([rwx]+)$/.exec(m.get('value').text) ?? [];
-    if (!who || !rights) return undefined;
-    const classes = [...who].reduce((bits, letter) => bits | ({ u: 0o700, g: 0o070, o: 0o007 }[letter] ?? 0o777), 0);
-    return {
-      bits: [...rights].reduce((bits, letter) => bits | (0o111 << 'xwr'.indexOf(letter)), 0) & classes,
-      classes,
-      any: false,
-    };
-  }),
+  term('grant', 'rights (BY | FOR | TO) people (OPEN people CLOSE)? SET?', rightsOfPeople),
+  term(
+    'grant',
+    `!ALL FOR? &(${PERSON} !${JOIN} | ${PERSON} DASH) people (DASH | WITH | PERM+)? rights`,
+    rightsOfPeople,
+  ),
+  // Dearer, so that in "for owner and group, and others can read" the group stays with the owner.
+  term('grant', '!ALL FOR? people (DASH | WITH | PERM+)? rights', rightsOfPeople, 1.5),
+  term('grant', 'value', (m) => symbolicGrant(m.get('value').text)),
 
   clause(`${NEGATED} PERM? grant PERM? SET?`, (m) => granted(m.get('grant'), m)),
   clause('FOR? people NOT WITH? rights', (m) =>
@@ -68,7 +69,7 @@ export const PERMISSIONS = [
     1.5,
   ),
   clause('READ_ONLY', { fields: { not: { perm: { mode: '0222', match: 'any' } } } }, 1.2),
-  clause(`${NEGATED} PERM? SPECIAL PERM* (${JOIN} SPECIAL PERM*)* SET?`, (m) => {
+  clause(`${NEGATED} PERM? SPECIAL PERM* (${JOIN} SPECIAL PERM*)* SET? PROGRAMS?`, (m) => {
     const bits = m.words('SPECIAL').reduce((all, each) => all | Number.parseInt(each, 8), 0);
     return granted({ bits, classes: 0, any: m.has('OR', 'SLASH') }, m);
   }),
@@ -79,23 +80,13 @@ export const PERMISSIONS = [
         ? undefined
         : tested({ mode: m.get('mode'), match: m.has('ABOVE') ? 'all' : 'exact' }, m),
   ),
-  clause(
-    'SPECIAL PERM* SET? WITH? mode PERM*',
-    (m) =>
-      tested(
-        { mode: octal(Number.parseInt(m.word('SPECIAL'), 8) | Number.parseInt(m.get('mode'), 8)), match: 'exact' },
-        m,
-      ),
-    2.5,
-  ),
+  // A bare number is a mode only if it is a usual one.
   clause(
     `${NEGATED} mode`,
-    (m) =>
-      /^(?:[1246]?[4-7][04-7][04-7]|0...)$/.test(m.get('mode').replace(/^0/, '')) &&
-      !/\b[57]00\b/.test(m.text.replace('700', ''))
-        ? tested({ mode: m.get('mode'), match: 'exact' }, m)
-        : undefined,
+    (m) => (USUAL_MODE.test(m.get('mode')) ? tested({ mode: m.get('mode'), match: 'exact' }, m) : undefined),
     2,
   ),
+  clause('(EXACTLY | ABOVE) &(PERM? grant)', (m) => ({ cue: m.has('EXACTLY') ? 'exact' : 'at-least' })),
+  clause('FULL PERM+', { fields: { perm: { mode: '0777', match: 'exact' } } }),
   clause('EXTRA_BITS EXTRA* PERM+', { cue: 'at-least' }),
 ];

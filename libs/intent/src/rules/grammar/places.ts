@@ -2,8 +2,8 @@ import type { Meaning, Noun } from '../meaning';
 import { clause, scanned, term, type Match } from '../production';
 
 const FOLDER = '(DIR TREE? | TREE)';
-const BELOW_IT = `((COMMA? AND | COMMA | WITH | CONTAIN) (IN | RECURSIVE)? (SUBDIRS | RECURSIVE | IN &(END | COMMA | STOP | FOR | WITH | FILLER | SHOW | EXCEPT | NAME | MODIFIED | GLUE)))? INSIDE?`;
-const FROM = '(IN (AND IN)? | ON)?';
+const BELOW_IT = `((COMMA? (AND | OR) | COMMA | WITH | CONTAIN) (IN | RECURSIVE)? (SUBDIRS | RECURSIVE | IN &(END | COMMA | STOP | FOR | WITH | FILLER | SHOW | EXCEPT | NAME | MODIFIED | GLUE)))? INSIDE?`;
+const FROM = '(IN ((AND | OR) IN)? | ON)?';
 const LOOK = '(FIND | SEARCH | SHOW | RECURSIVE | CONTAIN)';
 
 const inPaths = (paths: string[]): Meaning => ({ fields: { paths } });
@@ -17,16 +17,7 @@ export const PLACES = [
   }),
   term('paths', 'path ((DIR? INSIDE? (COMMA | COMMA? (AND | OR)) IN? DIR?)? path)*', (m) => m.all('path')),
 
-  clause(`${FROM} (${FOLDER} (NAMED | IN)?)? paths ${FOLDER}? ${BELOW_IT}`, (m) =>
-    // "Directory in /srv" asks for directories, but "the tree rooted in /srv" does not.
-    m.has('IN') &&
-    m.has('DIR') &&
-    !m.has('TREE') &&
-    /^\S+ (?:\S+ )?(?:in|under|from|inside|within|below|at) /i.test(m.text) &&
-    /^(?:sub|dir|folder)/i.test(m.text)
-      ? undefined
-      : inPaths(m.get('paths')),
-  ),
+  clause(`${FROM} (${FOLDER} NAMED? | DIR? TREE IN)? paths ${FOLDER}? ${BELOW_IT}`, (m) => inPaths(m.get('paths'))),
   clause(`${FROM} (DIRS paths | paths DIRS) ${BELOW_IT}`, (m) =>
     m.get('paths').length > 1 ? inPaths(m.get('paths')) : undefined,
   ),
@@ -34,31 +25,50 @@ export const PLACES = [
   clause(`${FROM} (SYSTEM? ROOT (OPEN? path CLOSE?)? ${FOLDER} path? | ROOT path) ${BELOW_IT}`, (m) =>
     m.all('path').every((path) => path === '/') ? inPaths(['/']) : undefined,
   ),
+  clause('IN TOP_DIR (DIR TREE? | !(FILE | DIRS)) | TOP_DIR DIR? INSIDE', (m) => inPaths([`/${m.word('TOP_DIR')}`])),
   clause('IN ROOT !(USER | GROUP | POSSESSIVE)', inPaths(['/'])),
   // There is no current directory in a fleet, so it stands for every root.
-  clause(`${FROM} (CURRENT+ ${FOLDER} | HERE | DIR TREE) ${BELOW_IT}`, {}, 0.5),
-  clause(`IN (CURRENT | DIR) ${BELOW_IT}`, {}, 1.5),
+  clause(`${FROM} (CURRENT+ ${FOLDER} DOT? | HERE | DIR TREE | DOT DIR) ${BELOW_IT}`, {}, 0.5),
+  clause(`IN (CURRENT | FILLER* DIR) ${BELOW_IT} | DIR INSIDE`, {}, 1.2),
+  clause('DIR? CONTENT &OF', noun('file')),
   clause('(CONTAIN | IN | WITH) SUBDIRS INSIDE? | RECURSIVE (IN SUBDIRS)?', {}, 0.9),
   clause('(AND | COMMA)? FILE CONTENT', {}, 0.9),
   clause('HOME', { fault: 'relative-path' }),
 
-  clause(`(NOT ${LOOK}* IN? | EXCEPT FILE? IN?) (SUBDIRS | RECURSIVE) (IN? (SUBDIRS | DIRS))? | NOT ${LOOK}+ IN? DIR`, {
-    fields: { maxDepth: 1 },
-  }),
+  clause(
+    `(NOT DASH? (${LOOK} | FILLER)* IN? | EXCEPT (SEARCH | FILE)? IN?) (SUBDIRS | RECURSIVE) (IN? (SUBDIRS | DIRS))? | NOT ${LOOK}+ IN? DIR`,
+    {
+      fields: { maxDepth: 1 },
+    },
+  ),
   clause('SUBDIRS INSIDE? LEFT_OUT | SHALLOW', { fields: { maxDepth: 1 } }),
   clause(
-    '(NOT ABOVE? | BELOW | LIMIT)? BELOW? RECURSIVE? DEPTH (BELOW | NOT ABOVE | LIMIT)? count LEVEL? OR_LESS?',
+    '(NOT ABOVE? | BELOW | LIMIT)? BELOW? (RECURSIVE | SEARCH | DIR)? DEPTH LEVEL? (BELOW | NOT ABOVE | LIMIT | TO | SET)? count LEVEL? OR_LESS?',
     depth,
   ),
   clause(
-    `(NOT ABOVE | BELOW | LIMIT)? ${LOOK}* BELOW? count (DIR | SUBDIRS)? LEVEL (DEPTH | RECURSIVE | IN? SUBDIRS)? OR_LESS?`,
+    `(NOT ${LOOK}* (ABOVE | DEPTH) | BELOW | LIMIT | TOP | FIRST)? ${LOOK}* (BELOW | TO)? count (DIR | SUBDIRS)? LEVEL (DEPTH | RECURSIVE | IN? (SUBDIRS | DIRS) !INSIDE)? OR_LESS?`,
     depth,
   ),
   clause('BELOW? LEVEL count | BELOW? count DEPTH', depth),
+  clause(`count LEVEL &(SUBDIRS | DIRS | DIR)`, depth, 0.5),
+  clause(
+    `ONLY IN CURRENT+ DIR !(TREE | AND) | IN CURRENT+ DIR ONLY &(END | STOP | COMMA | CLOSE)`,
+    { fields: { maxDepth: 1 } },
+    0.6,
+  ),
+  clause(
+    '(ABOVE | EXACTLY) (DEPTH count | count (LEVEL | DEPTH)) | DEPTH (ABOVE | EXACTLY) count',
+    { fault: 'inexpressible' },
+    0.9,
+  ),
 
   clause('FILE (OR | SLASH | AND) (DIR | DIRS | SUBDIRS) | (DIR | DIRS) (OR | SLASH | AND) FILE', {
     fields: { type: 'any' },
   }),
+  clause('(FILE OF_TYPE | OF_TYPE) (DIR | DIRS) FILE?', noun('directory')),
+  clause('EMPTY FILE (AND | OR) EMPTY? (DIR | DIRS)', { fields: { empty: true, type: 'any' } }),
+  clause('FILE COMMA DIRS (COMMA? (AND | OR)? SYMLINK)?', { fields: { type: 'any' } }),
   clause('REGULAR ((SLASH | OR)? REGULAR)? FILE?', noun('regular')),
   clause('FILE (OR FILE)?', noun('file'), 0.5),
   clause('(DIR | DIRS | SUBDIRS) ((SLASH | OR) (DIR | DIRS | SUBDIRS))? NAME?', noun('directory')),

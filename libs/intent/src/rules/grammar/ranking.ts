@@ -13,6 +13,11 @@ function ranked(m: Match): Meaning | undefined {
   return { fields: { sort, limit } };
 }
 
+function ordered(m: Match): Meaning {
+  if (m.has('SIZE')) return { fields: { sort: m.has('ASCENDING') ? 'smallest' : 'largest' } };
+  return { fields: { sort: m.has('ASCENDING') ? 'oldest' : 'newest' } };
+}
+
 export const RANKING = [
   clause(`(TOP | FIRST)? count? SORT ${ABOUT} | SORT ${ABOUT} TOP? count`, ranked),
   // "The largest file" is one file.
@@ -32,39 +37,43 @@ export const RANKING = [
     0.9,
   ),
   clause(
-    '(SORTED FILLER? BY?)? SORT FIRST | SORTED BY? SORT | BY (SIZE | MODIFIED | TIME) SORT SORTED?',
+    '(SORTED FILLER? BY?)? SORT FIRST | SORTED BY? SORT | (BY (SIZE | MODIFIED TIME? | TIME))? SORT SORTED | BY (SIZE | MODIFIED TIME? | TIME) SORT',
     (m) => ({ fields: { sort: m.word('SORT') as Sort } }),
     0.8,
   ),
   clause('(TOP | FIRST)? count (BIG | SMALL) | BIG FILE? TOP count', (m) => ({
     fields: { sort: m.has('BIG') ? 'largest' : 'smallest', limit: m.get('count') },
   })),
+  clause('(SORTED FILLER?)? IN? (ASCENDING | DESCENDING) BY? FILE? (SIZE | MODIFIED TIME? | TIME)', ordered),
+  clause('TOP count FILE? BY (SIZE | MODIFIED TIME? | TIME)', (m) => ({
+    fields: { ...ordered(m).fields, limit: m.get('count') },
+  })),
   clause('RECENT count (MODIFIED | CREATED | FILE MODIFIED)', (m) => ({
     fields: { sort: 'newest', limit: m.get('count') },
   })),
-  clause('BIG &(FILE | LOGS | name)', { fields: { sort: 'largest' } }, 2),
+  clause('BIG', { cue: 'big' }, 2),
+  clause('SMALL', { cue: 'small' }, 2),
   clause(
     '(SORTED FILLER? FILE? (IN? (ASCENDING | DESCENDING) SORTED?)? BY? | BY) (SIZE | MODIFIED TIME? | TIME) (IN? (ASCENDING | DESCENDING))? SORTED?',
-    (m) => {
-      const [down, up] = m.has('SIZE') ? (['largest', 'smallest'] as const) : (['newest', 'oldest'] as const);
-      return { fields: { sort: m.has('ASCENDING') ? up : down } };
-    },
+    ordered,
     1.1,
   ),
-  clause('SORTED', {}, 6),
 
   clause(
-    '(TOP | FIRST | LIMIT | BELOW | ONLY) SHOW? count (RESULTS | OR_LESS)? | count RESULTS OR_LESS? | count OR_LESS',
+    '(TOP | FIRST | LIMIT | BELOW | ONLY) (SHOW | FIND | FILLER)* count (RESULTS | OR_LESS)? | count RESULTS OR_LESS? | count OR_LESS',
     (m) => (m.has('BELOW', 'OR_LESS') && /^(?:less|under|below|小于|低于|<)/i.test(m.text) ? undefined : limited(m)),
     1.1,
   ),
-  clause('count &(FILE | DIRS | LOGS)', limited, 2.5),
+  clause('count &(FILE | DIRS | LOGS | name)', limited, 2.5),
   clause(
     'numeral PIECES',
     (m) => (m.get('numeral') > 1 || /条/.test(m.text) ? { fields: { limit: m.get('numeral') } } : {}),
     1.5,
   ),
-  clause('FIRST &(RESULTS | SINGLE) RESULTS?', { fields: { limit: 1 } }),
+  clause(
+    '(LIMIT | ONLY)? FIRST &(OUTPUT? (RESULTS | SINGLE | name SINGLE)) RESULTS? | ONLY SINGLE &(END | STOP | COMMA)',
+    { fields: { limit: 1 } },
+  ),
   clause(
     '(TOP | FIRST | LIMIT | BELOW | ONLY)? count (RESULTS | FILE)? PER HOST | PER HOST? UPON? (BELOW | ONLY | LIMIT | TOP)* SHOW? count RESULTS?',
     (m) => ({ fields: { limitPerHost: m.get('count') } }),

@@ -1,5 +1,5 @@
 import type { Meaning } from '../meaning';
-import { clause, term, type Match } from '../production';
+import { clause, scanned, term, type Match } from '../production';
 
 const bytes = (amount: number, power: string): number => Math.round(amount * 1024 ** Number(power));
 
@@ -7,29 +7,38 @@ function bound(m: Match, isLower: boolean): Meaning {
   return { fields: isLower === m.has('NOT') ? { maxSize: m.get('size') } : { minSize: m.get('size') } };
 }
 
+const between = (sizes: number[]): Meaning => ({
+  fields: { minSize: Math.min(...sizes), maxSize: Math.max(...sizes) },
+});
+const RANGE = '(AND | TO | DASH)';
+
 export const SIZES = [
   term('size', 'number DASH? BYTES', (m) => bytes(m.get('number'), m.word('BYTES'))),
+  scanned('size', ({ kind, text }) => {
+    const [, amount, unit = ''] = (kind === 'quoted' && /^([\d.]+) ?([kmgt]?)i?b?$/i.exec(text)) || [];
+    return amount && /[a-z]/i.test(text)
+      ? { value: bytes(Number(amount), String(' kmgt'.indexOf(unit.toLowerCase() || ' '))) }
+      : undefined;
+  }),
+  term('size', 'number BYTES OPEN number BYTES CLOSE', (m) => {
+    const [size, again] = m.all('number').map((amount, index) => bytes(amount, m.words('BYTES')[index] ?? ''));
+    return size === again ? size : undefined;
+  }),
   term('size', 'number BYTES HALF', (m) => bytes(m.get('number') + 0.5, m.word('BYTES'))),
 
-  clause('(BIG FILE?)? SIZE? NOT? OR_EQUAL? (ABOVE | BIGGER | PLUS) OR_EQUAL? size (SIZE | BIG | OR_MORE)?', (m) =>
+  clause('SIZE? NOT? OR_EQUAL? (ABOVE | BIGGER | PLUS) OR_EQUAL? size (SIZE | BIG | OR_MORE | DISK)?', (m) =>
     bound(m, true),
   ),
-  clause('SIZE? NOT? OR_EQUAL? (BELOW | SMALLER) OR_EQUAL? size (SIZE | OR_LESS)?', (m) => bound(m, false)),
+  clause('SIZE? NOT? OR_EQUAL? (BELOW DASH? | SMALLER) OR_EQUAL? size (SIZE | OR_LESS)?', (m) => bound(m, false)),
   clause('SIZE? size SIZE? (OR_MORE | PLUS) (SIZE | BIG)? | THAN size BIG', (m) => bound(m, true)),
+  clause('SIZE? number (PLUS | OR_MORE | AND_SOME) BYTES', (m) => ({
+    fields: { minSize: bytes(m.get('number'), m.word('BYTES')) },
+  })),
   clause('SIZE? size SIZE? OR_LESS SIZE? | THAN size SMALL', (m) => bound(m, false)),
-  clause('SIZE? IN? BETWEEN? (size | number) (AND | TO | DASH) size RANGE_END? SIZE?', (m) => {
-    const sizes = m.all('size');
-    const [high = 0] = sizes.slice(-1);
-    // In "10-20 MB" the first number borrows the unit of the second.
-    const power = 'bkmgt'.indexOf(
-      /([kmgt兆])[a-z]*(?: bytes)?\P{N}*$/iu
-        .exec(m.text.split(/\d/).at(-1) ?? '')?.[1]
-        ?.toLowerCase()
-        .replace('兆', 'm') ?? 'b',
-    );
-    const low = m.has('number') ? bytes(m.get('number'), String(power)) : m.get('size');
-    return { fields: { minSize: Math.min(low, high), maxSize: Math.max(low, high) } };
-  }),
+  clause(`SIZE? IN? BETWEEN? size ${RANGE} size RANGE_END? SIZE?`, (m) => between(m.all('size'))),
+  clause(`SIZE? IN? BETWEEN? number ${RANGE} number BYTES RANGE_END? SIZE?`, (m) =>
+    between(m.all('number').map((amount) => bytes(amount, m.word('BYTES')))),
+  ),
   clause(
     'SIZE? EXACTLY? size SIZE?',
     (m) => {

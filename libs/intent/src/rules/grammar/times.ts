@@ -39,6 +39,11 @@ export const TIMES = [
     0.1,
   ),
 
+  term('age', 'number TIME_UNIT OPEN number TIME_UNIT CLOSE', (m) => {
+    const [age, again] = m.all('number').map((amount, index) => ageOf(amount, m.words('TIME_UNIT')[index] ?? ''));
+    return age && again && ageMs(age) === ageMs(again) ? age : undefined;
+  }),
+
   scanned('date', ({ text }) =>
     /^\d{4}[-/.]\d\d?[-/.]\d\d?(?:T[\d:.]+(?:Z|[+-][\d:]+)?)?$/.test(text) ? { value: text } : undefined,
   ),
@@ -76,7 +81,7 @@ export const TIMES = [
   ),
   term(
     'span',
-    'WITHIN? BELOW? RECENT age OR_LESS? | (WITHIN | BELOW | NEWER | NOT (ABOVE | OLDER)) age (AGO | OLD | OR_LESS)? | age OLD? OR_LESS AGO?',
+    'BELOW? WITHIN? BELOW? RECENT age OR_LESS? | (WITHIN | BELOW | NEWER | NOT (ABOVE | OLDER)) age (AGO | OLD | OR_LESS)? | age OLD? OR_LESS AGO?',
     (m) => (/^(?:over|for|from) (?!the|last|past)|^在.*前$/i.test(m.text) ? undefined : { after: m.get('age') }),
   ),
   term('span', 'WITHIN? RECENT TIME_UNIT', (m) =>
@@ -89,11 +94,11 @@ export const TIMES = [
   ),
   term(
     'span',
-    '(IN | FOR)? (ABOVE | OLDER | BEFORE) age (AGO | OLD | OR_MORE)? | age (AGO | OLD)? (OR_MORE | PLUS) (AGO | OLD)? | age EARLIER',
+    '(IN | FOR)? (ABOVE | OLDER | BEFORE) age (AGO | OLD | OR_MORE)? | age (AGO | OLD)? (OR_MORE | PLUS) (AGO | OLD)? | WITHIN? age EARLIER',
     (m) => ({ before: m.get('age') }),
     0.05,
   ),
-  term('span', 'number (PLUS | OR_MORE) TIME_UNIT (AGO | OLD)?', (m) => ({
+  term('span', 'number (PLUS | OR_MORE | AND_SOME) TIME_UNIT (AGO | OLD)?', (m) => ({
     before: ageOf(m.get('number'), m.word('TIME_UNIT')),
   })),
   term('span', `(WITHIN? RECENT | BETWEEN)? age AGO? ${RANGE} age (AGO | OLD)? (RANGE_END | OR_LESS)?`, (m) =>
@@ -122,5 +127,7 @@ export const TIMES = [
   ),
   // "3 days ago" may mean that day, since then or before then.
   clause('EXACTLY? age (AGO | OLD)?', { fault: 'vague' }, 4),
+  // These need a time elsewhere in the request.
   clause('MODIFIED', { cue: 'modified' }, 1.5),
+  clause('VAGUE', { cue: 'modified' }, 3),
 ];

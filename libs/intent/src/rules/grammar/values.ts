@@ -4,12 +4,14 @@ import { scanned, term, type Match, type Sentence } from '../production';
 
 /** Classes whose words are as likely to be data as grammar. */
 const OPEN = new Set(
-  `EXTENSION FILENAME PROGRAM KIND SUCH_FILES LOGS LOG_NAME TOPIC ERRORS ROOT FORMAT TIMEOUT SITUATION MONTH`.split(
+  `EXTENSION FILENAME PROGRAM KIND SUCH_FILES LOGS LOG_NAME TOPIC ERRORS ROOT FORMAT TIMEOUT SITUATION MONTH TOP_DIR AND_SO_ON REMARK ASIDE ORDER ENVIRONMENT`.split(
     ' ',
   ),
 );
 /** Classes whose words are never data unless quoted. */
-const CLOSED = new Set('GLUE IN ON AND OR NOT WITH FOR TO BY LIKE EXCEPT STARTS ENDS CONTAIN MATCH REGEX'.split(' '));
+const CLOSED = new Set(
+  'GLUE IN ON AND OR NOT WITH FOR TO BY LIKE EXCEPT STARTS ENDS CONTAIN MATCH REGEX BEYOND SPACES'.split(' '),
+);
 /** Classes at which unquoted Chinese text ends. */
 const AFTER_CHINESE = ['END', 'POSSESSIVE', 'COMMA', 'STOP', 'AT_START', 'AT_END', 'TEXT', 'OR', 'LEFT_OUT'];
 const MAX_PHRASE = 12;
@@ -25,6 +27,9 @@ function classesOf(atom: Atom, at: number, sentence: Sentence): string[] {
 function isOpen(atom: Atom, at: number, sentence: Sentence): boolean {
   return classesOf(atom, at, sentence).every((name) => OPEN.has(name));
 }
+
+/** A plain word just before quoted text says what that text is. */
+const isLabel = (at: number, { atoms }: Sentence): boolean => atoms[at + 1]?.kind === 'quoted';
 
 function whole(atom: Atom, at: number, cost = 0): { value: Value; end: number; cost: number } | undefined {
   if (!atom.whole || atom.kind === 'mark') return undefined;
@@ -58,8 +63,10 @@ function chinesePhrase(start: number, sentence: Sentence): number {
       const isLong = sentence.readings(name, at).some((word) => word.end > at + 1);
       return at === start
         ? CLOSED.has(name) || (isLong && !OPEN.has(name))
-        : isLong && /^(?:FILE|ABOVE|BELOW|RECENT|AND)$/.test(name);
+        : isLong && /^(?:FILE|DIR|ABOVE|BELOW|RECENT|AND|INSIDE|GLUE|CONTAIN|MODIFIED|NAME|SORT|BEYOND)$/.test(name);
     });
+  const endsWord = (name: string): boolean => sentence.readings(name, start - 1).some((word) => word.end === start + 1);
+  if (sentence.classesAt(start - 1).some(endsWord)) return start;
   let end = start;
   while (atoms[end]?.kind === 'han' && end < start + MAX_PHRASE) {
     if (end > start && sentence.classesAt(end).some((name) => AFTER_CHINESE.includes(name))) return end;
@@ -71,8 +78,11 @@ function chinesePhrase(start: number, sentence: Sentence): number {
   return next?.kind === 'han' ? start : end + (next?.kind === 'word' ? (next.whole?.atoms ?? 0) : 0);
 }
 
-function listOf(m: Match): ValueList {
-  return { items: m.all('value', 'forced', 'phrase'), both: m.has('AND') };
+/** A comma also parts clauses, so it joins only values of one sort. */
+function listOf(m: Match): ValueList | undefined {
+  const items = m.all('value', 'forced', 'phrase');
+  const sorts = new Set(items.map(({ text, quoted }) => (quoted ? 'quoted' : /^[*.]/.test(text))));
+  return sorts.size > 1 && !m.has('AND', 'OR') ? undefined : { items, both: m.has('AND') };
 }
 
 const OTHER_ITEMS = '((COMMA | COMMA? (OR | AND)) !(path | host | size | age | mode) value)*';
@@ -85,15 +95,17 @@ export const VALUES = [
   }),
   term('value', 'literal', (m) => m.get('literal')),
   scanned('value', (atom, at, sentence) => {
-    const isFree = atom.kind !== 'path' && isOpen(atom, at, sentence);
+    const isFree = atom.kind !== 'path' && !isLabel(at, sentence) && isOpen(atom, at, sentence);
     return isFree ? whole(atom, at, sentence.classesAt(at).length > 0 ? 0.4 : 0.2) : undefined;
   }),
   scanned('forced', (atom, at, sentence) =>
-    classesOf(atom, at, sentence).some((name) => CLOSED.has(name)) ? undefined : whole(atom, at, 3),
+    isLabel(at, sentence) || classesOf(atom, at, sentence).some((name) => CLOSED.has(name))
+      ? undefined
+      : whole(atom, at, /^[a-z]/.test(atom.text) ? 3 : 2),
   ),
   scanned('phrase', (atom, at, sentence) => {
     const end = atom.kind === 'han' ? chinesePhrase(at, sentence) : latinPhrase(at, sentence);
-    const cost = atom.kind === 'han' ? 2.5 : 1;
+    const cost = atom.kind === 'han' ? 1 + end - at : 1;
     return end > at ? { value: { text: sentence.text(at, end), quoted: false }, end, cost } : undefined;
   }),
   term('phrase', 'MESSAGE', (m) => ({ text: m.text, quoted: false })),

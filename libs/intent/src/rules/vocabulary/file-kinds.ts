@@ -1,12 +1,13 @@
 import type { WordList } from './word-list';
 
+export const CONFIGURATION = '*.conf *.cfg *.cnf *.ini *.yaml *.yml *.toml *.properties *.json *.xml *config';
+
 /** Words of both languages for files and for what logs say. A KIND's value is its globs. */
 export const FILE_KINDS: WordList = {
   LOGS: 'logs, log file, log files, logfile, logfiles, log, 日志',
-  'KIND:*.conf *.cfg *.cnf *.ini *.yaml *.yml *.toml *.properties *.json *.xml':
-    'config, configs, configuration, configurations, 配置',
-  'KIND:*.zip *.tar *.gz *.tgz *.bz2 *.xz *.zst *.7z *.rar':
-    'archive, archives, compressed, 压缩包, 压缩文件, 归档文件',
+  [`KIND:${CONFIGURATION}`]: 'config, configs, configuration, configurations, 配置',
+  'KIND:*.zip *.tar *.gz *.tgz *.bz2 *.xz *.zst *.7z *.rar': `archive, archives, compressed, 压缩包, 压缩文件,
+    归档文件, 压缩过`,
   'KIND:*.tar *.tar.gz *.tgz *.tar.bz2 *.tar.xz *.tar.zst': 'tarball, tarballs',
   'KIND:*.jpg *.jpeg *.png *.gif *.bmp *.webp *.svg':
     'image, images, picture, pictures, photo, photos, 图片, 照片, 图像',
@@ -40,22 +41,31 @@ export const FILE_KINDS: WordList = {
   'KIND:*.yaml': 'yamls',
   'KIND:*.mp3': 'mp3s',
   /** Nouns that add nothing after an extension, as in "php scripts". */
-  SUCH_FILES: `script, scripts, source, sources, source code, code, documents, docs, images, pictures, archives, dumps,
-    packages, backups, pages, programs, videos, configs, config, certs, keys, logs, 脚本, 源码, 代码, 包, 图片, 备份, 配置, 证书, 日志`,
-  EXTENSION: `7z, aof, apk, asp, avi, awk, bak, bash, bat, bin, bmp, bz2, c, cc, cer, cfg, cgi, class, cnf, conf, cpp, crt, cs,
-    css, csv, dat, db, deb, dll, dmp, doc, docx, dump, ear, el, epub, err, erl, exe, flac, flv, gif, go, gz, h, hpp, hprof, htm,
-    html, ico, img, ini, iso, jar, java, jks, jpeg, jpg, js, json, jsonl, jsp, jsx, key, ko, kt, lock, log, lua, m4a, md, mkv,
-    mov, mp3, mp4, mpg, ndjson, o, ogg, orig, parquet, pcap, pdf, pem, php, pid, pl, pm, png, ppt, pptx, properties, ps, py,
-    pyc, qcow2, rar, rb, rdb, repo, rpm, rpmnew, rpmsave, rs, rst, scala, scss, sh, sock, sql, sql.gz, sqlite, svg, swp, tar,
-    tar.bz2, tar.gz, tar.xz, tex, tf, tgz, tif, tiff, tmp, toml, ts, tsv, tsx, txt, vmdk, vue, war, wav, webp, whl, wmv, xls,
-    xlsx, xml, xz, yaml, yml, zip, zst`,
+  SUCH_FILES: `script, scripts, source, sources, source code, code, documents, docs, images, pictures, archives,
+    dumps, packages, backups, pages, programs, videos, configs, config, certs, keys, logs, 脚本, 源码, 代码, 包,
+    图片, 备份, 配置, 证书, 日志, source files, document, image, picture, photos, songs, music, audio, video,
+    archive, package, program, classes, libraries, modules, templates, stylesheets, headers, header, configuration,
+    文档`,
+  EXTENSION: `7z, aof, apk, asp, avi, awk, bak, bash, bat, bin, bmp, bz2, c, cc, cer, cfg, cgi, class, cnf, conf,
+    cpp, crt, cs, css, csv, dat, deb, dll, dmp, doc, docx, dump, ear, el, epub, err, erl, exe, flac, flv, gif, go,
+    gz, h, hpp, hprof, htm, html, ico, img, ini, iso, jar, java, jks, jpeg, jpg, js, json, jsonl, jsp, jsx, key, ko,
+    kt, lock, log, lua, m4a, md, mkv, mov, mp3, mp4, mpg, ndjson, o, ogg, orig, parquet, pcap, pdf, pem, php, pid,
+    pl, pm, png, ppt, pptx, properties, ps, py, pyc, qcow2, rar, rb, rdb, repo, rpm, rpmnew, rpmsave, rs, rst, scala,
+    scss, sh, sock, sql, sql.gz, sqlite, svg, swp, tar, tar.bz2, tar.gz, tar.xz, tex, tf, tgz, tif, tiff, tmp, toml,
+    ts, tsv, tsx, txt, vmdk, vue, war, wav, webp, whl, wmv, xls, xlsx, xml, xz, yaml, yml, zip, zst, db, aspx, bz,
+    cab, cxx, dmg, dtd, eml, f90, gem, hh, idx, ksh, m4v, mpeg, msi, odt, p12, pfx, po, psd, pyo, rtf, sass, swf,
+    swo, ttf, wma, xhtml, xsl`,
   FILENAME: `Dockerfile, Makefile, Jenkinsfile, Vagrantfile, Gemfile, README, LICENSE, CHANGELOG, authorized_keys,
-    known_hosts, id_rsa, id_ed25519, sshd_config, ssh_config, crontab, fstab, sudoers, passwd, os-release, node_modules,
-    __pycache__, .git, .svn, .hg, .ssh, .env, .bashrc, .bash_profile, .bash_history, .profile, .zshrc, .vimrc, .htaccess,
-    .htpasswd, .gitignore, .gitconfig, .npmrc, .netrc, .DS_Store, .cache, .idea, .vscode, .venv, .snapshot, .m2, .kube`,
-  PROGRAM: `nginx, httpd, apache, apache2, mysql, mysqld, mariadb, postgres, postgresql, redis, mongodb, mongod, kafka,
-    zookeeper, elasticsearch, rabbitmq, tomcat, haproxy, keepalived, docker, containerd, kubelet, etcd, jenkins, grafana,
-    prometheus, zabbix, php-fpm, sshd, ssh, cron, yum, dnf, postfix, supervisor, chrony, rsyslog, logrotate, systemd, audit`,
+    known_hosts, id_rsa, id_ed25519, sshd_config, ssh_config, crontab, fstab, sudoers, passwd, os-release,
+    node_modules, __pycache__, .git, .svn, .hg, .ssh, .env, .bashrc, .bash_profile, .bash_history, .profile, .zshrc,
+    .vimrc, .htaccess, .htpasswd, .gitignore, .gitconfig, .npmrc, .netrc, .DS_Store, .cache, .idea, .vscode, .venv,
+    .snapshot, .m2, .kube, .rhosts, .forward, .bash_logout, .viminfo, .mysql_history, .pgpass, .my.cnf,
+    .dockerignore, .gitkeep, .config, .local, .aws, .Trash, .terraform`,
+  PROGRAM: `nginx, httpd, apache, apache2, mysql, mysqld, mariadb, postgres, postgresql, redis, mongodb, mongod,
+    kafka, zookeeper, elasticsearch, rabbitmq, tomcat, haproxy, keepalived, docker, containerd, kubelet, etcd,
+    jenkins, grafana, prometheus, zabbix, php-fpm, sshd, ssh, cron, yum, dnf, postfix, supervisor, chrony, rsyslog,
+    logrotate, systemd, audit, log4j, fastjson, spring, jackson, openssl, envoy, consul, kibana, logstash, filebeat,
+    gitlab, nacos`,
   /** What a log is about: it shows in the file's name. */
   'LOG_NAME:access': 'access, 访问',
   'LOG_NAME:error': 'error, 错误',
@@ -73,4 +83,5 @@ export const FILE_KINDS: WordList = {
     permission denied, access denied, connection refused, connection reset by peer, connection reset, timed out,
     connection timed out, upstream timed out, failed password, no such file or directory, no such file, not found,
     broken pipe, no route to host, invalid user, segmentation fault, read-only file system, address already in use`,
+  'KIND:*.cpp': 'c++',
 };

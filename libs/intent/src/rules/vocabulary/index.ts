@@ -5,7 +5,7 @@ import { ENGLISH } from './english';
 import { ENGLISH_WORDING } from './english-wording';
 import { FILE_KINDS } from './file-kinds';
 import { MARKS } from './marks';
-import { corrected } from './spelling';
+import { Speller } from './spelling';
 import type { WordList } from './word-list';
 
 interface Node {
@@ -14,9 +14,10 @@ interface Node {
 }
 
 const TYPO_COST = 0.6;
+const SPLIT_COST = 50;
 const QUOTED_COST = 0.3;
 /** Classes that keep their sense in quotes, as in `js` files or the "write" bit. */
-const QUOTABLE = new Set(['EXTENSION', 'RIGHT', 'SPECIAL', 'OTHERS']);
+const QUOTABLE = new Set(['EXTENSION', 'RIGHT', 'SPECIAL', 'OTHERS', 'ERRORS']);
 
 const root: Node = { senses: [], next: new Map() };
 const words = new Set<string>();
@@ -38,28 +39,39 @@ function learn(list: WordList): void {
 }
 
 // One vocabulary serves both languages, as people mix them within a sentence.
-for (const list of [MARKS, ENGLISH, ENGLISH_WORDING, CHINESE, FILE_KINDS]) learn(list);
+for (const list of [ENGLISH, ENGLISH_WORDING]) learn(list);
+const speller = new Speller(words);
+for (const list of [MARKS, CHINESE, FILE_KINDS]) learn(list);
 
 const keyOf = (text: string): string => text.toLowerCase().replace('’', "'");
 
 export function isWord(text: string): boolean {
-  return words.has(keyOf(text));
+  return words.has(keyOf(text)) || speller.corrected(keyOf(text)) !== undefined;
+}
+
+/** Whether this is the 没 of 有没有 or the 不 of 是不是, which ask rather than deny. */
+function splitsQuestion(atoms: readonly Atom[], at: number): boolean {
+  return (
+    /^[没不]$/.test(atoms[at]?.text ?? '') &&
+    /^[有是能]$/.test(atoms[at - 1]?.text ?? '') &&
+    atoms[at + 1]?.text === atoms[at - 1]?.text
+  );
 }
 
 /** The vocabulary's words and phrases that start at a position, by class, shortest first. */
 export function wordsAt(atoms: readonly Atom[], start: number): Map<string, Reading[]> {
   const found = new Map<string, Reading[]>();
   let node: Node | undefined = root;
-  let cost = 0;
+  let cost = splitsQuestion(atoms, start) ? SPLIT_COST : 0;
   for (let at = start, atom = atoms[at]; atom && node; atom = atoms[++at]) {
     const quoted = atom.kind === 'quoted';
     if (quoted && at > start) break;
     // A hyphen inside a phrase counts as a space, as in sub-directories.
     if (atom.text === '-' && at > start && !atom.whole) continue;
     const key = keyOf(atom.text);
-    const repaired = atom.kind === 'word' && !words.has(key) ? corrected(key) : undefined;
+    const repaired = atom.kind === 'word' && !words.has(key) ? speller.corrected(key) : undefined;
     cost += repaired ? TYPO_COST : quoted ? QUOTED_COST : 0;
-    node = node.next.get(repaired ?? key);
+    for (const word of (repaired ?? key).split(' ')) node = node?.next.get(word);
     for (const { symbol, value } of node?.senses ?? []) {
       if (quoted && !QUOTABLE.has(symbol)) continue;
       found.set(symbol, [...(found.get(symbol) ?? []), { symbol, value, cost, end: at + 1 }]);

@@ -1,38 +1,53 @@
-/** Only these are repaired: each is common in requests, and few other words lie one slip away. */
-const REPAIRABLE = `
-  directory directories subdirectory subdirectories folder folders subfolders current search searches display
-  regular normal files filename filenames filesystem system entire recursively recursive modified changed
-  permission permissions extension extensions starting ending beginning containing contains contain excluding
-  ignoring except insensitive sensitive larger bigger smaller greater largest biggest smallest minutes hours
-  between which whose their symbolic hidden empty belong belongs belonging writable readable executable
-  megabytes kilobytes gigabytes pattern matching string under present listing errors yesterday delete remove
-  maximum levels exactly including without named within`
-  .trim()
-  .split(/\s+/);
-
-/** Real words that happen to lie one slip from a repairable one. */
+/** Words of this length or more are repaired, along with the short ones that requests are full of. */
+const LONG = 7;
+const SHORT = new Set(
+  `files folder search system normal larger bigger hours which whose their hidden empty belong string under errors
+   delete remove levels named within except entire`.split(/\s+/),
+);
+/** Slips in words too short to repair by rule. */
+const SLIPS = new Map(
+  Object.entries({
+    wth: 'with',
+    teh: 'the',
+    fnd: 'find',
+    fidn: 'find',
+    fiel: 'file',
+    taht: 'that',
+    adn: 'and',
+    al: 'all',
+  }),
+);
+/** Real words that happen to lie a slip away from a repairable one. */
 const REAL = new Set(
-  `filed filer fills fines fires fails flies filter filters holder fodder houses hosts yours strong spring sting staring
-   stating sorting starring patching marching modifier changer charged chanced remote removed deleted expect
-   excerpt witch whole those these there hinder loader logger lager longer ledger digger display currency
-   ending mending enduring prevent preset parent pretend labels relative names nailed lasting linking
-   unread errands formal sister smelled`.split(/\s+/),
+  `filed filer fills fines fires fails flies holder fodder houses yours strong spring sting staring stating starring
+   patching marching modifier changer charged chanced remote removed deleted expect excerpt witch hinder loader logger
+   lager ledger digger currency mending enduring prevent preset parent pretend labels nailed lasting linking unread
+   errands formal sister smelled container containers replaced renamed truncated installed restarted destroyed
+   uploads extracted rotated disabled upgraded unreadable unwritable director executor producer selector collector
+   product products exported imported imports reported session sessions message timeout`.split(/\s+/),
 );
 
-const withoutOneLetter = (word: string): string[] => [...word].map((_, at) => word.slice(0, at) + word.slice(at + 1));
+const withoutOneLetter = (word: string): string[] =>
+  word.split('').map((_, at) => word.slice(0, at) + word.slice(at + 1));
 
-const byVariant = new Map<string, string>();
-for (const word of REPAIRABLE) {
-  for (const variant of withoutOneLetter(word)) if (!byVariant.has(variant)) byVariant.set(variant, word);
-}
-for (const word of REPAIRABLE) byVariant.set(word, word);
+/** Repairs a word in which one letter is missing, extra, wrong or out of place. */
+export class Speller {
+  private readonly byVariant = new Map<string, string>();
 
-/** The word that was meant, when one letter is missing, extra, wrong or out of place. */
-export function corrected(typed: string): string | undefined {
-  if (!/^[a-z]{5,16}$/.test(typed) || REAL.has(typed)) return undefined;
-  for (const variant of [typed, ...withoutOneLetter(typed)]) {
-    const word = byVariant.get(variant);
-    if (word?.[0] === typed[0]) return word;
+  constructor(words: Iterable<string>) {
+    const repairable = [...SHORT, ...[...words].filter((word) => word.length >= LONG && /^[a-z]+$/.test(word))];
+    for (const word of repairable.toReversed())
+      for (const variant of withoutOneLetter(word)) this.byVariant.set(variant, word);
+    for (const word of repairable) this.byVariant.set(word, word);
   }
-  return undefined;
+
+  corrected(typed: string): string | undefined {
+    if (SLIPS.has(typed) || !/^[a-z]{4,18}$/.test(typed) || REAL.has(typed)) return SLIPS.get(typed);
+    const once = typed.length > 4 ? withoutOneLetter(typed) : [];
+    // Nothing else looks like "subdirectories", however badly it is typed.
+    const twice = /^(?:sub)?d.*r.*[yse]$/.test(typed) && typed.length >= 9 ? once.flatMap(withoutOneLetter) : [];
+    return [typed, ...once, ...twice]
+      .map((variant) => this.byVariant.get(variant))
+      .find((word) => word?.[0] === typed[0]);
+  }
 }
