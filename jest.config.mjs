@@ -1,6 +1,8 @@
 export default {
   roots: ['libs', 'services', 'web', 'e2e'],
   testMatch: ['**/*.spec.ts'],
+  // Those need root and large downloads: `npm run test:deploy` runs them.
+  testPathIgnorePatterns: ['/node_modules/', '<rootDir>/e2e/deploy/'],
   testTimeout: 60_000,
   // Most tests start several processes of their own.
   maxWorkers: 1,

@@ -90,7 +90,7 @@ export async function agentSettings(flags: HostFlags): Promise<AgentSettings> {
     ...file,
     ...given,
     dataDir,
-    labels: (file.labels ?? given.labels) && { ...file.labels, ...given.labels },
+    labels: { ...file.labels, ...given.labels },
     joinToken: environment('FLEETFIND_JOIN_TOKEN'),
     redisCa: await redisCaFromEnvironment(),
     privatePaths: [dataDir, ...(configFile ? [configFile] : []), defaultUpDir(), defaultAgentDir(), ...SYSTEM_DIRS],

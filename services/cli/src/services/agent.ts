@@ -1,14 +1,19 @@
 import { agentSettings, type HostFlags } from './agent-settings';
 import { loadAgent } from './bundles';
 import { runService, stopRequested } from './lifetime';
+import { refuseIfShared } from './private-files';
 
 export function runAgent(flags: HostFlags & { enrolOnly?: boolean }): Promise<void> {
   return runService(async (onExit) => {
     const settings = await agentSettings(flags);
-    const agent = await (await loadAgent()).startAgent(settings);
+    await refuseIfShared(settings.dataDir, 'identity.json');
+    const { enrol, startAgent } = await loadAgent();
+    if (flags.enrolOnly) return console.log(`fleetfind agent enrolled as ${(await enrol(settings)).enrolled.name}`);
+
+    const agent = await startAgent(settings);
     onExit(() => agent.close());
     const stop = stopRequested();
-    console.log(`fleetfind agent ${flags.enrolOnly ? 'enrolled' : 'serving'} as ${agent.name}`);
-    if (!flags.enrolOnly) await Promise.race([stop, agent.stopped]);
+    console.log(`fleetfind agent serving as ${agent.name}`);
+    await Promise.race([stop, agent.stopped]);
   });
 }

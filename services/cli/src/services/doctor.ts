@@ -2,8 +2,10 @@ import { X509Certificate } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { messageOf, VERSION, type HostInfo } from '@fleetfind/contracts';
-import { FleetfindClient } from '@fleetfind/client';
-import { nodeTransport } from '@fleetfind/client/node';
+import { connect } from '../connect';
+import { EXIT } from '../exit-codes';
+import { print } from '../terminal/output';
+import { escapeLine } from '../terminal/escape';
 import { agentSettings, type HostFlags } from './agent-settings';
 import { loadAgent, loadGateway } from './bundles';
 import { defaultUpDir } from './default-dirs';
@@ -32,7 +34,10 @@ async function checkHost(flags: HostFlags, upDir: string): Promise<Finding[]> {
   const meant = flags.config ?? flags.join ?? (flags.dataDir && !(await isUpDirectory(own.dataDir)));
   const standalone = meant || (!flags.dataDir && existsSync(own.dataDir));
   const dataDir = standalone ? own.dataDir : join(upDir, 'agent');
-  return standalone || existsSync(dataDir) ? (await loadAgent()).diagnoseAgent({ ...own, dataDir }) : [];
+  if (!standalone && !existsSync(dataDir)) return [];
+  const findings = await (await loadAgent()).diagnoseAgent({ ...own, dataDir });
+  // The running agent may have been given other roots by flag.
+  return findings.filter(({ check }) => check !== 'roots' || flags.config || flags.root);
 }
 
 async function checkStore(): Promise<Finding[]> {
@@ -68,7 +73,8 @@ async function checkGateway(upDir: string): Promise<Finding[]> {
     const detail = `No \`fleetfind up\` is running on ${upDir}. Start it.`;
     return (await isUpDirectory(upDir)) ? [{ check: 'gateway', ok: false, detail }] : [];
   }
-  const client = new FleetfindClient({ transport: nodeTransport(), ...(await localGateway(upDir)) });
+  process.env['FLEETFIND_DATA_DIR'] = upDir;
+  const client = await connect();
   await client.request('GET', '/api/health');
   const asCaller = await attempt('token', async () => {
     const { name, role } = await client.me();
@@ -93,8 +99,8 @@ export function runDoctor(flags: HostFlags & TlsFlags): Promise<void> {
           'FLEETFIND_URL and FLEETFIND_TOKEN, or FLEETFIND_REDIS_URL. To begin, run `fleetfind up`.',
       );
     }
-    console.log(`fleetfind ${VERSION} on Node ${process.versions.node}`);
-    for (const { check, ok, detail } of findings) console.log(`${ok ? 'ok  ' : 'FAIL'}  ${check}: ${detail}`);
-    if (findings.some(({ ok }) => !ok)) process.exitCode = 2;
+    const lines = findings.map(({ check, ok, detail }) => `${ok ? 'ok  ' : 'FAIL'}  ${check}: ${detail}`);
+    await print(`fleetfind ${VERSION} on Node ${process.versions.node}\n${lines.map(escapeLine).join('\n')}\n`);
+    if (findings.some(({ ok }) => !ok)) process.exitCode = EXIT.error;
   });
 }

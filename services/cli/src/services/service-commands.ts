@@ -60,33 +60,33 @@ function join(): Option {
 /** Every command loads this file, so each service's code is loaded only when it is asked for. */
 export function addServiceCommands(program: Command): void {
   withOptions(program.command('up'), ...serverOptions(), ...hostOptions())
-    .description('run Redis, a gateway with the console, and an agent for this machine')
+    .description('Run Redis, a gateway with the console, and an agent for this machine')
     .addOption(new Option('--redis-port <port>', 'port of the private Redis (default: the last one)').argParser(port))
     .option('--no-agent', 'do not make this machine searchable')
     .action(async (flags) => (await import('./up')).runUp(flags));
 
   withOptions(program.command('gateway'), ...serverOptions())
-    .description('run one gateway on FLEETFIND_REDIS_URL')
+    .description('Run one gateway on FLEETFIND_REDIS_URL')
     .option('--behind-proxy', 'serve a proxy that ends TLS, and believe its X-Forwarded-* headers')
     .action(async (flags) => (await import('./gateway')).runGateway(flags));
 
   withOptions(program.command('agent'), join(), ...hostOptions(), logLevel())
-    .description('make this host searchable')
+    .description('Make this host searchable')
     .addOption(new Option('--enrol-only', 'enrol, keep the credentials and exit').conflicts('root'))
     .action(async (flags) => (await import('./agent')).runAgent(flags));
 
   withOptions(program.command('doctor'), join(), ...hostOptions(), ...tlsOptions())
-    .description('tell why this host or a gateway does not work')
+    .description('Tell why this host or a gateway does not work')
     .action(async (flags) => (await import('./doctor')).runDoctor(flags));
 
   withOptions(program.command('backup'), dataDir())
-    .description('copy the data directory of `up`, running or not; `up` can start on the copy')
+    .description('Copy the data directory of `up`, running or not; `up` can start on the copy')
     .argument('<dir>', 'the new directory to make')
     .action(async (dir, flags) => (await import('./backup')).runBackup(dir, flags));
 
   program
     .command('certificate')
-    .description('make a private CA, once, and a certificate from it for a gateway, a proxy or Redis')
+    .description('Make a private CA, once, and a certificate from it for a gateway, a proxy or Redis')
     .argument('<dir>', 'gets ca.crt, ca.key, server.crt and server.key')
     .argument('<names...>', 'the host names and IP addresses that it must be good for')
     .action(async (dir, names) => (await import('./private-ca')).runCertificate(dir, names));

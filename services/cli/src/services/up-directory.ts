@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { chmod, mkdir, readdir, stat } from 'node:fs/promises';
+import { chmod, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { lockFile } from '@fleetfind/redis-server';
-import { readIfPresent, writePrivately } from './private-files';
+import { readIfPresent, refuseIfShared, writePrivately } from './private-files';
 
 const FORMAT = 'fleetfind up 1';
 
@@ -10,21 +10,13 @@ export async function isUpDirectory(dir: string): Promise<boolean> {
   return (await readIfPresent(join(dir, 'format')))?.startsWith('fleetfind up ') ?? false;
 }
 
-/** Making a shared directory such as /var/lib private would lock everything else out of it. */
-async function refuseIfShared(dir: string): Promise<void> {
-  const others = (await readdir(dir)).filter((name) => name !== 'lost+found');
-  if (others.length > 0 && (await stat(dir)).mode & 0o077) {
-    throw new Error(`${dir} holds other files, such as ${others[0]}. Give --data-dir a new or empty directory.`);
-  }
-}
-
 /** Makes or checks the data directory, and holds it against a second `up`. Gives the function that lets it go. */
 export async function openUpDirectory(dir: string): Promise<() => Promise<void>> {
+  await refuseIfShared(dir, 'format');
   await mkdir(dir, { recursive: true, mode: 0o700 });
   const formatFile = join(dir, 'format');
   const format = (await readIfPresent(formatFile))?.trim();
-  if (format === undefined) await refuseIfShared(dir);
-  else if (format !== FORMAT) {
+  if (format !== undefined && format !== FORMAT) {
     throw new Error(`${dir} has the format "${format}", and this version reads "${FORMAT}". Upgrade fleetfind.`);
   }
   await chmod(dir, 0o700);

@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import type { AgentSettings } from '@fleetfind/agent';
 import { FleetfindClient } from '@fleetfind/client';
 import { nodeTransport } from '@fleetfind/client/node';
-import { messageOf, type SignInLink } from '@fleetfind/contracts';
+import { messageOf, type FleetfindError, type SignInLink } from '@fleetfind/contracts';
 import { urlOf } from './addresses';
 import { agentSettings, type HostFlags } from './agent-settings';
 import { loadAgent, loadGateway } from './bundles';
@@ -54,20 +54,32 @@ function withoutCredentials(redisUrl: string): string {
   return Object.assign(new URL(redisUrl), { username: '', password: '' }).href;
 }
 
-/** Gives a line that says what became of this machine's agent. */
+function revokedLine(error: unknown, { dataDir }: AgentSettings): string {
+  return `This machine is not searched. ${messageOf(error)}\nTo enrol it afresh, remove ${dataDir} and start again.`;
+}
+
+/** Gives a line that says what became of this machine's agent. The fleet is served without it once it is revoked. */
 async function serveThisHost(settings: AgentSettings, client: FleetfindClient, onExit: OnExit): Promise<string> {
-  const { startAgent } = await loadAgent();
-  const { token } = await client.createJoinToken({ ttlSeconds: 60, uses: 1 });
-  const agent = await startAgent({ ...settings, joinToken: token });
-  onExit(() => agent.close());
-  agent.stopped.catch((error: unknown) => console.error(`This machine is no longer searched. ${messageOf(error)}`));
-  return `This machine is searchable as ${agent.name}.`;
+  const { readIdentity, startAgent } = await loadAgent();
+  const enrolled = (await readIdentity(settings.dataDir))?.enrolled;
+  const joinToken = enrolled ? undefined : (await client.createJoinToken({ ttlSeconds: 60, uses: 1 })).token;
+  try {
+    const agent = await startAgent({ ...settings, joinToken });
+    onExit(() => agent.close());
+    agent.stopped.catch((error: unknown) => console.error(revokedLine(error, settings)));
+    return `This machine is searchable as ${agent.name}.`;
+  } catch (error) {
+    // The agent's bundle has a FleetfindError class of its own.
+    if (/^host-(revoked|disabled)$/.test((error as FleetfindError).code)) return revokedLine(error, settings);
+    throw error;
+  }
 }
 
 async function signInLine(client: FleetfindClient, url: string): Promise<string> {
+  const command = process.env['npm_command'] ? 'npx fleetfind' : 'fleetfind';
   try {
     const { code } = await client.request<SignInLink>('POST', '/api/sign-in-links');
-    return `Sign in: ${url}/#code=${code}`;
+    return `Sign in: ${url}/#code=${code}\n  (\`${command} sign-in-link\` makes another link.)`;
   } catch (error) {
     // An admin may have revoked the token on purpose, and others can still sign in.
     return `Could not make a sign-in link. ${messageOf(error)}`;
@@ -95,7 +107,6 @@ export function runUp(flags: UpFlags): Promise<void> {
     const ownAgent: AgentSettings = {
       ...host,
       join: url,
-      joinToken: undefined,
       redisUrl: withoutCredentials(redis.redisUrl),
       redisCa: redis.redisCa,
       privatePaths: [dir, ...(flags.tlsKey ? [resolve(flags.tlsKey)] : []), ...(host.privatePaths ?? [])],
