@@ -1,0 +1,20 @@
+# /etc/fleetfind/agent.yaml. After a change: systemctl restart fleetfind-agent
+
+dataDir: /var/lib/fleetfind-agent
+
+# All that may be searched on this host. No gateway or admin can widen it.
+# Default: /etc, /home, /data, /opt, /srv, /usr/local, /var/log, /var/www and /usr/lib/os-release.
+#roots:
+#  - /etc
+#  - /var/log
+
+# Changes to the list of files whose contents are withheld.
+#secrets:
+#  add: ['/srv/app/config/*.yml']
+#  allow: []
+
+# Read once, at enrolment. Later an admin changes labels and concurrency in the console.
+#name: web-01
+#labels:
+#  role: web
+#concurrency: 4
