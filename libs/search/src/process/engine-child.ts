@@ -29,6 +29,7 @@ export class EngineChild {
   ) {
     const inherited = Object.entries(process.env).filter(([name]) => PASSED_VARIABLES.test(name));
     this.child = fork(entry, [], {
+      execPath: process.execPath,
       execArgv: NODE_FLAGS,
       env: { ...Object.fromEntries(inherited), UV_THREADPOOL_SIZE: '16', MALLOC_ARENA_MAX: '2' },
       cwd: '/',
