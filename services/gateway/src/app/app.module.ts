@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
+import { AssistantModule } from '../assistant/assistant.module';
 import { AuditModule } from '../audit/audit.module';
 import { AuthModule } from '../auth/auth.module';
+import { ConversationsModule } from '../conversations/conversations.module';
 import { ExportModule } from '../export/export.module';
 import { FilesModule } from '../files/files.module';
 import { FleetModule } from '../fleet/fleet.module';
@@ -17,6 +19,8 @@ import { ApiDescription, OpenApiController } from './openapi.controller';
     MetricsModule,
     FleetModule,
     TurnsModule,
+    AssistantModule,
+    ConversationsModule,
     FilesModule,
     SavedSearchesModule,
     ExportModule,

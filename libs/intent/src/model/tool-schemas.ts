@@ -1,0 +1,46 @@
+import { queryFields } from '@fleetfind/contracts';
+import type { ChatCompletionTool } from 'openai/resources/chat/completions';
+import { z } from 'zod';
+import { TOOLS } from './tools';
+
+const BOUNDS = ['minLength', 'maxLength', 'minItems', 'maxItems', 'minimum', 'maximum', 'exclusiveMinimum', 'pattern'];
+
+/**
+ * Without bounds or references. Ollama drops them, they swell llama.cpp's grammars, they cost tokens,
+ * and the arguments are validated with the zod schema anyway.
+ */
+function toPlainSchema(schema: z.ZodType): Record<string, unknown> {
+  const { $schema: _dialect, ...plain } = z.toJSONSchema(schema, {
+    io: 'input',
+    reused: 'inline',
+    override: ({ jsonSchema }) => BOUNDS.forEach((bound) => Reflect.deleteProperty(jsonSchema, bound)),
+  });
+  return plain;
+}
+
+/** A caller who may not read contents is not offered the fields that do. */
+export function querySchemaFor(mayReadContents: boolean): Record<string, unknown> {
+  const fields = z.strictObject(queryFields);
+  return toPlainSchema(mayReadContents ? fields : fields.omit({ content: true, hash: true, follow: true }));
+}
+
+export function toolsFor(mayReadContents: boolean): ChatCompletionTool[] {
+  const tool = (name: keyof typeof TOOLS, parameters: Record<string, unknown>): ChatCompletionTool => ({
+    type: 'function',
+    function: { name, description: TOOLS[name].description, parameters },
+  });
+  return [
+    tool('search_files', querySchemaFor(mayReadContents)),
+    tool('list_hosts', toPlainSchema(TOOLS.list_hosts.schema)),
+  ];
+}
+
+/** What a model without tool calling answers in: no searches means a plain question. */
+export function planSchemaFor(mayReadContents: boolean, maxSearches: number): object {
+  return {
+    type: 'object',
+    properties: { searches: { type: 'array', items: querySchemaFor(mayReadContents), maxItems: maxSearches } },
+    required: ['searches'],
+    additionalProperties: false,
+  };
+}

@@ -1,0 +1,43 @@
+import type { Language, SummaryContext } from '@fleetfind/contracts';
+import { chinese } from './chinese';
+import { english } from './english';
+import { formatInstant, splitAge } from './figures';
+import { printable } from './printable';
+import type { Wording } from './wording';
+
+const WORDINGS: Record<Language, Wording> = { en: english, zh: chinese };
+
+export function turnNote(note: keyof Wording['notes'], language: Language): string {
+  return WORDINGS[language].notes[note];
+}
+
+/** The reader's language and time zone. */
+export class Voice {
+  readonly words: Wording;
+
+  constructor(private readonly context: SummaryContext) {
+    this.words = WORDINGS[context.language];
+  }
+
+  /** The first `max` items, and how many more there are. */
+  list<Item>(items: readonly Item[], max: number, describe: (item: Item) => string): string {
+    return this.words.list(items.slice(0, max).map(describe), Math.max(0, items.length - max));
+  }
+
+  names(names: readonly string[], max: number): string {
+    return this.list(names, max, (name) => printable(name));
+  }
+
+  quote(text: string): string {
+    return this.words.quote(printable(text));
+  }
+
+  time(time: string): string {
+    const age = splitAge(time);
+    return age ? this.words.ago(this.words.age(...age)) : formatInstant(time, this.context.timeZone);
+  }
+
+  line(...sentences: (string | false | undefined)[]): string {
+    return sentences.filter(Boolean).join(this.words.space);
+  }
+}
