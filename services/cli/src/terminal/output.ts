@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { escapeJson, escapeLines } from './escape';
 import { lookOf, type Colour } from './look';
 
@@ -21,7 +22,8 @@ export function clearStatus(): void {
 
 /** A line on a terminal that the next output replaces. */
 export function showStatus(text: string): void {
-  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return;
+  // Behind a pipe, another program draws on the same terminal.
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb' || fstatSync(1).isFIFO()) return;
   // Wrapping is off meanwhile, or a long line could not be erased.
   quiet(process.stderr).write(`\r\x1b[K\x1b[?7l${lookOf(process.stderr).show(text, 'dim')}\x1b[?7h\r`);
   statusShown = true;
