@@ -1,7 +1,7 @@
 import type { Role } from '@fleetfind/contracts';
 import { Bookmark, ChartColumn, ScrollText, Server, UsersRound, type LucideIcon } from 'lucide-react';
-import { lazy, type ComponentType } from 'react';
-import { mount } from './mounts';
+import type { ComponentType } from 'react';
+import { lazyPart } from './lazy-part';
 
 export interface ConsolePage {
   name: 'saved' | 'fleet' | 'people' | 'audit' | 'usage';
@@ -16,15 +16,30 @@ export const PAGES: ConsolePage[] = [
     name: 'saved',
     icon: Bookmark,
     requires: 'viewer',
-    Component: mount('investigate/saved-searches-page', 'SavedSearchesPage'),
+    Component: lazyPart('SavedSearchesPage', () => import('../investigate/saved-searches-page')),
   },
   {
     name: 'fleet',
     icon: Server,
     requires: 'viewer',
-    Component: lazy(async () => ({ default: (await import('../fleet/fleet-page')).FleetPage })),
+    Component: lazyPart('FleetPage', () => import('../fleet/fleet-page')),
   },
-  { name: 'people', icon: UsersRound, requires: 'admin', Component: mount('people/people-page', 'PeoplePage') },
-  { name: 'audit', icon: ScrollText, requires: 'admin', Component: mount('audit/audit-page', 'AuditPage') },
-  { name: 'usage', icon: ChartColumn, requires: 'admin', Component: mount('audit/usage-page', 'UsagePage') },
+  {
+    name: 'people',
+    icon: UsersRound,
+    requires: 'admin',
+    Component: lazyPart('PeoplePage', () => import('../people/people-page')),
+  },
+  {
+    name: 'audit',
+    icon: ScrollText,
+    requires: 'admin',
+    Component: lazyPart('AuditPage', () => import('../audit/audit-page')),
+  },
+  {
+    name: 'usage',
+    icon: ChartColumn,
+    requires: 'admin',
+    Component: lazyPart('UsagePage', () => import('../audit/usage-page')),
+  },
 ];

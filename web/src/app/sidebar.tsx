@@ -8,12 +8,12 @@ import { buttonClass, IconButton } from '../ui/button';
 import { toast } from '../ui/toast';
 import { Contained } from './contained';
 import { Logo } from './logo';
-import { mount } from './mounts';
+import { lazyPart } from './lazy-part';
 import { PAGES } from './pages';
 import { PreferenceButtons } from './preference-buttons';
 import { useStrings } from './strings';
 
-const PasswordDialog = mount<{ onClose: () => void }>('people/password-dialog', 'PasswordDialog');
+const PasswordDialog = lazyPart('PasswordDialog', () => import('../people/password-dialog'));
 
 const ITEM =
   'flex h-8 items-center gap-2.5 rounded-md px-2.5 text-sm text-muted hover:bg-hover hover:text-ink aria-[current]:bg-hover aria-[current]:font-medium aria-[current]:text-ink';

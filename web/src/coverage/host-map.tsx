@@ -2,6 +2,7 @@ import type { SearchState } from '@fleetfind/client';
 import type { HostEvent } from '@fleetfind/contracts';
 import { clsx } from 'clsx';
 import { memo, type ReactNode } from 'react';
+import { useFormat } from '../i18n/format';
 import { cellOf } from './host-look';
 import { useStrings } from './strings';
 
@@ -53,6 +54,7 @@ export function HostMap({ search, selectedHost, onSelectHost }: { search: Search
 
 export function HostPills(props: { search: SearchState; hosts: string[] } & HostSelection): ReactNode {
   const t = useStrings();
+  const format = useFormat();
   const { search, hosts, selectedHost, onSelectHost } = props;
   return (
     <ul className="flex flex-wrap gap-1">
@@ -64,16 +66,16 @@ export function HostPills(props: { search: SearchState; hosts: string[] } & Host
           <li key={host} className="flex min-w-0">
             <button
               type="button"
-              title={end ? `${state} · ${Math.round(end.elapsedMs)} ms` : state}
-              aria-label={`${host}, ${state}, ${t('hits', { count: hits })}`}
+              title={end ? `${state} · ${format.duration(end.elapsedMs)}` : state}
+              aria-label={`${host}, ${t('hits', { count: hits })}, ${state}`}
               aria-pressed={host === selectedHost}
               disabled={!hits || !onSelectHost}
               onClick={() => onSelectHost?.(host === selectedHost ? undefined : host)}
               className="flex h-6 min-w-0 items-center gap-1.5 rounded-md border px-2 text-xs enabled:hover:bg-hover aria-pressed:border-accent aria-pressed:bg-accent-soft"
             >
               <span className={clsx('size-2.5 shrink-0 rounded-[2px]', cellOf(end, hits), !end && 'animate-pulse')} />
-              <span className="truncate font-medium">{host}</span>
-              {hits > 0 && <span className="text-muted tabular-nums">{hits.toLocaleString('en')}</span>}
+              <span className="truncate font-medium">{host}</span>{' '}
+              {hits > 0 && <span className="text-muted tabular-nums">{format.count(hits)}</span>}
             </button>
           </li>
         );

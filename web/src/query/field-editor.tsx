@@ -61,6 +61,7 @@ export function FieldEditor({ field, text, problem, explained, className, onChan
         <Field {...frame} hint={explained || field === 'paths' ? t('onePerLine') : undefined}>
           <Textarea
             {...control}
+            onKeyDown={submitOnEnter}
             rows={1}
             placeholder={example}
             className="field-sizing-content max-h-32 min-h-8 resize-none py-[5px]! font-mono"

@@ -1,5 +1,5 @@
-import { lazy } from 'react';
+import { lazyPart } from '../app/lazy-part';
 
 // The host picker makes these too large for the first load.
-export const QueryForm = lazy(async () => ({ default: (await import('./query-form')).QueryForm }));
-export const ChipForm = lazy(async () => ({ default: (await import('./chip-form')).ChipForm }));
+export const QueryForm = lazyPart('QueryForm', () => import('./query-form'));
+export const ChipForm = lazyPart('ChipForm', () => import('./chip-form'));

@@ -39,7 +39,7 @@ export function ChipText({ label, value }: Omit<Chip, 'key'>): ReactNode {
   if (!value) return <span className="truncate font-medium">{label}</span>;
   return (
     <>
-      <span className="mr-1.5 shrink-0 text-muted">{label}</span>
+      <span className="mr-1.5 shrink-0 text-muted">{label}</span>{' '}
       <span className="max-w-96 truncate font-mono font-medium whitespace-pre">{value}</span>
     </>
   );

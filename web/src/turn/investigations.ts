@@ -1,12 +1,8 @@
-import { mount } from '../app/mounts';
-import type { FileTarget, SearchViewProps } from './search-view';
+import { lazyPart } from '../app/lazy-part';
 
-export const CompareView = mount<SearchViewProps>('investigate/compare-view', 'CompareView');
-export const DiskUsageView = mount<SearchViewProps>('investigate/disk-usage-view', 'DiskUsageView');
-export const TimelineView = mount<SearchViewProps>('investigate/timeline-view', 'TimelineView');
-export const ExportButton = mount<SearchViewProps>('investigate/export-button', 'ExportButton');
-export const SaveSearchButton = mount<SearchViewProps>('investigate/save-search-button', 'SaveSearchButton');
-export const FilePreview = mount<{ target: FileTarget; onClose: () => void }>(
-  'investigate/file-preview',
-  'FilePreview',
-);
+export const CompareView = lazyPart('CompareView', () => import('../investigate/compare-view'));
+export const DiskUsageView = lazyPart('DiskUsageView', () => import('../investigate/disk-usage-view'));
+export const TimelineView = lazyPart('TimelineView', () => import('../investigate/timeline-view'));
+export const ExportButton = lazyPart('ExportButton', () => import('../investigate/export-button'));
+export const SaveSearchButton = lazyPart('SaveSearchButton', () => import('../investigate/save-search-button'));
+export const FilePreview = lazyPart('FilePreview', () => import('../investigate/file-preview'));

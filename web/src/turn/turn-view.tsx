@@ -2,8 +2,9 @@ import type { TurnPart } from '@fleetfind/client';
 import type { Outcome, Query } from '@fleetfind/contracts';
 import { clsx } from 'clsx';
 import { Link2, LoaderCircle, RotateCw } from 'lucide-react';
-import { lazy, memo, useCallback, useSyncExternalStore, type ReactNode } from 'react';
+import { memo, useCallback, useSyncExternalStore, type ReactNode } from 'react';
 import { Contained } from '../app/contained';
+import { lazyPart } from '../app/lazy-part';
 import { conversationUrl } from '../conversation/address';
 import { ask, regenerate } from '../conversation/conversation';
 import { useFormat } from '../i18n/format';
@@ -19,7 +20,7 @@ import { useStrings } from './strings';
 import { hitsIn, type Turn } from './turn';
 import { useTurnActions } from './use-turn-actions';
 
-const Markdown = lazy(async () => ({ default: (await import('./markdown')).Markdown }));
+const Markdown = lazyPart('Markdown', () => import('./markdown'));
 
 const OUTCOME_TONES: Record<Outcome, Tone> = {
   complete: 'good',
@@ -54,7 +55,7 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
   const format = useFormat();
   const copy = useCopy();
   const snapshot = useSyncExternalStore(turn.subscribe, turn.snapshot);
-  const { turnId = '', state, phase, connection, replayable } = snapshot;
+  const { turnId = '', state, phase, connection, replayable, abridged } = snapshot;
   const { done, searches } = state;
   const { message, query } = turn.asked;
   const run = useCallback((next: Query) => ask({ query: next }, turn), [turn]);
@@ -99,8 +100,10 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
         <ErrorNotice key={at} error={error.message} />
       ))}
       <ErrorNotice error={refusal} />
-      {counts.shown < counts.total && (
-        <Notice action={loadAll}>{t(replayable ? 'abridged' : 'abridgedForGood', counts)}</Notice>
+      {abridged && (
+        <Notice action={loadAll}>
+          {counts.shown < counts.total ? t('abridged', counts) : t('mayBeAbridged')} {!replayable && t('runForAll')}
+        </Notice>
       )}
       {phase === 'ended' && !done && !refusal && <Notice>{t('expired')}</Notice>}
       <ConnectionNotice connection={connection} onResume={() => turn.resume()} />

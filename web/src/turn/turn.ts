@@ -19,6 +19,8 @@ export interface TurnSnapshot {
   phase: 'running' | 'stopping' | 'replaying' | 'ended';
   connection?: Connection;
   replayable: boolean;
+  /** Results may be missing here that the turn had. */
+  abridged?: boolean;
 }
 
 const RESTORED_SHOWN_MS = 4_000;
@@ -26,6 +28,12 @@ const SHED_TO = 200;
 let turnsMade = 0;
 
 export const hitsIn = ({ searches }: TurnState): number => searches.reduce((sum, { hitCount }) => sum + hitCount, 0);
+
+/** A transcript keeps only the first results. The total tells of missing hits, but not of missing lines or sums. */
+function mayBeAbridged(state: TurnState): boolean {
+  const uncounted = ({ query }: SearchState): unknown => query.totals ?? query.follow ?? query.content?.maxLines;
+  return hitsIn(state) < (state.done?.total ?? 0) || state.searches.some(uncounted);
+}
 
 /** One question and its answer, whether it is new, was left running, or comes from the history. */
 export class Turn {
@@ -60,7 +68,7 @@ export class Turn {
     const state = running ? EMPTY_TURN : reduceTurn(EMPTY_TURN, transcript);
     const turn = new Turn(
       { message, query },
-      { turnId, state, replayable, phase: running ? 'running' : 'ended' },
+      { turnId, state, replayable, abridged: mayBeAbridged(state), phase: running ? 'running' : 'ended' },
       onMilestone,
     );
     if (running) turn.listen({ turnId });
@@ -84,8 +92,8 @@ export class Turn {
 
   /** Loads every hit of an ended turn, if only its first ones are here. */
   replay(): void {
-    const { turnId, phase, replayable, state } = this.current;
-    if (!turnId || phase !== 'ended' || !replayable || (state.done && hitsIn(state) >= state.done.total)) return;
+    const { turnId, phase, replayable, abridged } = this.current;
+    if (!turnId || phase !== 'ended' || !replayable || !abridged) return;
     this.update({ phase: 'replaying' });
     this.listen({ turnId });
   }
@@ -102,7 +110,7 @@ export class Turn {
       ledger: { ...search.ledger, hitsByFile: new Map() },
     });
     this.stream = undefined;
-    this.update({ state: { ...state, searches: state.searches.map(abridge) } });
+    this.update({ abridged: true, state: { ...state, searches: state.searches.map(abridge) } });
     return SHED_TO;
   }
 
@@ -147,7 +155,7 @@ export class Turn {
       if (!state.done && this.current.state.done && hitsIn(state) <= hitsIn(this.current.state)) return;
       const ended = state.done !== undefined && this.running;
       const phase = state.done ? 'ended' : this.current.phase;
-      this.update({ state, phase, turnId: state.turn?.turnId }, hadHits && !state.done);
+      this.update({ state, phase, abridged: false, turnId: state.turn?.turnId }, hadHits && !state.done);
       if (!hadId || ended) this.onMilestone(this);
     };
     this.stream = api.stream(source, { onEvents, onConnection: (connection) => this.connectionChanged(connection) });

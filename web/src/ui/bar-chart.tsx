@@ -49,7 +49,7 @@ export function BarChart({
     const inside =
       layout === 'rows' ? (
         <>
-          <span className="truncate">{bar.label}</span>
+          <span className="truncate">{bar.label}</span>{' '}
           <span className={clsx(fill, 'h-2 rounded-xs')} style={{ width: share }} />
           <span className="text-right text-muted tabular-nums">{show(bar.value)}</span>
         </>
