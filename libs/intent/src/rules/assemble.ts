@@ -67,6 +67,7 @@ export function assemble(parsed: Clause[]): Draft {
   const typed = textOf(clauses.filter(({ noun }) => noun));
   if (!query.totals && !query.type) merge(query, { type: typeOf(nouns, typed) }, typed);
 
+  if (cues.has('at-least') && query.perm) query.perm.match = 'all';
   const granting = clauses.filter(({ grant }) => grant);
   if (granting.length > 0) {
     const perm = permOf(
@@ -78,6 +79,13 @@ export function assemble(parsed: Clause[]): Draft {
     const isSpecial = query.perm?.match === 'exact' && perm.match === 'all' && perm.mode.endsWith('000');
     if (isSpecial) query.perm = { mode: perm.mode.charAt(0) + query.perm?.mode.slice(1), match: 'exact' };
     else merge(query, { perm }, textOf(granting));
+    // A whole mode already says which bits are off.
+    const off =
+      Object.keys(query.not ?? {}).join() === 'perm' && query.not?.perm?.match === 'any'
+        ? query.not.perm.mode
+        : undefined;
+    if (off && perm.match === 'exact' && (Number.parseInt(off, 8) & Number.parseInt(perm.mode, 8)) === 0)
+      delete query.not;
   }
   return draft;
 }

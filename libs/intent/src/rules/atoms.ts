@@ -21,9 +21,9 @@ const CLOSERS: Record<string, string> = {
   '《': '》',
 };
 const RUN = /[^\s\p{Script=Han}。、“”‘「」『』《》【】…—"`]+/uy;
-const REGEX_LIKE = /[\\^]|\w\|\w|\.[*+]\w|\(\)$/;
+const REGEX_LIKE = /[\\^]|\w\|\w|\.[*+]\w|\(\)$|^\w+\($/;
 const SEPARATOR =
-  /(?<=(?:^|,)(?:owner|user|group|name|size|mode|perms?|(?:max)?depth|limit|type|[ug]id|hosts?|ext|path))[=:]|-(?=owned\b)|^\[(?=[a-z]{2,12}\]$)|(?<=^\[[a-z]{2,12})\]$|(?<=^[a-z][\w*-]{1,60}):(?=\/[^/])|(?<=\d[kmgt]?b?)\.\.(?=\d)|->|=>|[<>]=?|!=|[;()≥≤→]|(?:(?<!\d),|,(?!\d{3}(?!\d)))(?![^{}]{0,80}\})|!{2,}|\?{2,}(?=[a-z])/g;
+  /(?<=(?:^|,)(?:owner|user|group|name|size|mode|perms?|(?:max)?depth|limit|type|[ug]id|hosts?|ext|path))[=:]|-(?=owned\b)|^\[(?=[a-z]{2,12}\]$)|(?<=^\[[a-z]{2,12})\]$|(?<=^[a-z][\w*-]{1,60}):(?=\/[^/])|(?<=\d[kmgtKMGT]?[bB]?)\.\.(?=\d)|->|=>|[<>]=?|!=|[;()≥≤→]|(?:(?<!\d),|,(?!\d{3}(?!\d)))(?![^{}]{0,80}\})|!{2,}|\?{2,}(?=[a-z])/g;
 /** Where a Chinese directory name ends and the sentence goes on. */
 const CHINESE_SEGMENT = /(?:(?!目录|文件夹|路径|下(?!载)|[里的和或及内]|中(?![心文间])|这个|底下)\p{Script=Han})+/uy;
 

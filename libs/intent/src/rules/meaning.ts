@@ -40,6 +40,7 @@ export type Cue =
   | 'search'
   | 'grep'
   | 'lines'
+  | 'listing'
   | 'logs'
   | 'events'
   | 'big'

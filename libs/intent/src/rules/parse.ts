@@ -8,7 +8,7 @@ import { isWord, wordsAt } from './vocabulary';
 
 /** Both lie well beyond any real request, and bound the time that one can take. */
 const MAX_ATOMS = 160;
-const MAX_STEPS = 100_000;
+const MAX_STEPS = 80_000;
 const UNKNOWN_COST = 100;
 const NONE: readonly Reading[] = [];
 

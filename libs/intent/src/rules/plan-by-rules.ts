@@ -41,7 +41,7 @@ function planSentence(message: string, context: PlanContext): Plan {
   const conditions =
     Object.keys({ ...query, ...content }).filter((field) => field !== 'hosts').length + openTimes.length;
   const base = isFollowUp(draft) ? context.previous : undefined;
-  if (conditions === 0 && nouns.size === 0) {
+  if (conditions === 0 && nouns.size === 0 && !cues.has('listing')) {
     const asksSomething = query.hosts ?? action ?? LEANING.some((cue) => cues.has(cue));
     if (!asksSomething) throw new Refusal('incomplete', message);
     if (!base) throw new Refusal('no-previous', message);

@@ -35,6 +35,7 @@ export interface Terms {
   names: NameTest;
   skipped: string[];
   account: string | number;
+  percentage: string;
   mode: string;
   rights: Grant;
   people: Grant;

@@ -1,10 +1,10 @@
 import type { Content } from '@fleetfind/contracts';
-import { contentOf } from '../line-patterns';
+import { contentOf, escapeRegex } from '../line-patterns';
 import type { Meaning, ValueList } from '../meaning';
 import { clause, type Match } from '../production';
 
 const SOUGHT = '(texts | forced)';
-const LABEL = '(TEXT | REGEX | PATTERN)';
+const LABEL = '(TEXT | REGEX | PATTERN | WHOLE_WORD)';
 
 const PLAINLY_REGEX = /^\^|\.[*+]|\\[bdsw.]|\[\w-\w|\w\|\w/;
 
@@ -21,6 +21,10 @@ function holding(m: Match): Meaning {
     list,
     m.has('REGEX') || (m.has('GREP', 'MATCH', 'PATTERN') && list.items.some(({ text }) => PLAINLY_REGEX.test(text))),
   );
+  if (m.has('WHOLE_WORD')) {
+    content.pattern = `\\b${content.regex ? `(?:${content.pattern})` : escapeRegex(content.pattern ?? '')}\\b`;
+    content.regex = true;
+  }
   if (m.has('NOT', 'LACK')) content.absent = true;
   return { content, cue: m.has('LINES') ? 'lines' : undefined };
 }
@@ -28,7 +32,8 @@ function holding(m: Match): Meaning {
 /** After a weak word such as "with", only text that cannot be anything else counts. */
 function holdingIfPlain(m: Match): Meaning | undefined {
   const isPlain = sought(m).items.every(
-    ({ text, quoted }) => !/^\*|^\.\w+$/.test(text) && (quoted || /[A-Z_=]|\d\.\d/.test(text)),
+    ({ text, quoted }) =>
+      !/^\*|^\.\w+$/.test(text) && (quoted || text.split(' ').length < 3) && (quoted || /[A-Z_=]|\d\.\d/.test(text)),
   );
   return isPlain ? holding(m) : undefined;
 }
@@ -57,11 +62,11 @@ export const CONTENTS = [
     1.1,
   ),
   clause(
-    '(NOT? WITH | NOT)? texts (TEXT | REGEX) | (NOT? WITH | NOT) !fileName texts CONTENT | FOR texts LINES',
+    '(NOT? WITH | NOT)? !numeral texts (TEXT | REGEX) | (NOT? WITH | NOT) !fileName texts CONTENT | FOR texts LINES',
     holding,
     1.2,
   ),
-  clause('(NOT? (WITH | MATCH) | NOT) texts LINES?', holdingIfPlain, 1.5),
+  clause('(NOT? (WITH | MATCH) | &WITHOUT NOT) texts LINES?', holdingIfPlain, 1.5),
   clause(`GREP FILLER? FOR? ${LABEL}* texts`, (m) => ({ ...holding(m), cue: 'grep' })),
   clause('(SEARCH | FIND) CONTENT texts | CONTENT (SEARCH | FIND) FOR? texts', holding),
   clause(
@@ -90,7 +95,8 @@ export const CONTENTS = [
     'TOPIC ((OR | AND | COMMA | SLASH) TOPIC)*',
     (m) => {
       // Logs say "error" in English, but an application may well say it in Chinese.
-      const texts = [...m.words('TOPIC'), ...(m.text.match(/错误|超时|异常|警告|死锁/g) ?? [])];
+      const words = m.words('TOPIC').map((word) => (word === m.text.toLowerCase() ? m.text : word));
+      const texts = [...words, ...(m.text.match(/错误|超时|异常|警告|死锁/g) ?? [])];
       return {
         content: contentOf({ items: texts.map((text) => ({ text, quoted: false })), both: false }, false),
         cue: 'events',

@@ -6,6 +6,7 @@ import { ITS_NAME, LABELLED } from './names';
 const FOLDER = '((DIR | DIRS | SUBDIRS | PATH) TREE?)';
 const AFTER = `(FILE | ${FOLDER})? INSIDE? FILE?`;
 const LEAD = '(SHOW | FIND | SEARCH | RECURSIVE | FILLER)? (FILE | CONTENT)? (FILLER? IN)?';
+const NOT_LEAD = '(SHOW | FIND | SEARCH | FILLER)? FILE?';
 const MORE = `(COMMA? (AND | OR) &(THOSE | FILE | ${FOLDER}) ${LEAD} skipped)*`;
 
 const excluded = (globs: string[]): Meaning => ({ fields: { exclude: globs } });
@@ -24,7 +25,7 @@ function plainNames(m: Match): string[] {
 export const EXCLUSIONS = [
   // In "skip the tmp directory", tmp is a name and not an ending.
   term('skipped', `${FOLDER} values | (values | forced) ${FOLDER} INSIDE? FILE?`, plainNames),
-  term('skipped', `${FOLDER}? WITH? names ${AFTER}`, (m) => m.get('names').globs, 0.15),
+  term('skipped', `(${FOLDER} (WITH &NAME)? | WITH)? names ${AFTER}`, (m) => m.get('names').globs, 0.15),
   term('skipped', `values ${AFTER}`, plainNames, 0.1),
   term('skipped', `${FOLDER}? paths ${AFTER}`, (m) => m.get('paths')),
   term('skipped', 'LOGS FILE?', () => ['*.log']),
@@ -34,7 +35,8 @@ export const EXCLUSIONS = [
     skipped,
     0.7,
   ),
-  clause(`NOT DASH? ${LEAD} &(${FOLDER}? WITH? names | LOGS | values ${FOLDER}) skipped`, skipped, 0.75),
+  clause(`NOT DASH? ${NOT_LEAD} &(${FOLDER} names | LOGS | values ${FOLDER}) skipped`, skipped, 0.75),
+  clause(`NOT DASH? ${NOT_LEAD} WITH? names FILE?`, (m) => excluded(m.get('names').globs), 0.9),
   // A comma before this form parts clauses, as in "js文件，node_modules不要".
   clause(
     'skipped LEFT_OUT &(END | COMMA | STOP | FILE | FILLER)',
@@ -54,5 +56,6 @@ export const EXCLUSIONS = [
     const test = globsOfPart('extension', m.get('values').items, false);
     return test && excluded(test.globs);
   }),
+  clause('&START NOT &DIR_NAME skipped', skipped),
   clause('VISIBLE', excluded(['.*'])),
 ];

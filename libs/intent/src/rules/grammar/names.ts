@@ -39,9 +39,9 @@ function anyOf(m: Match): NameTest {
 }
 
 /** "Ending in .c and ending in .h" can only be a choice, unlike "starting with a and ending in .c". */
-function anyEnding(m: Match): NameTest | undefined {
+function anyEnding(m: Match): Meaning | undefined {
   const parts = new Set(m.all('name').map((test) => test.part));
-  return parts.size === 1 && !parts.has('middle') ? anyOf(m) : undefined;
+  return parts.size === 1 && !parts.has('middle') ? { name: anyOf(m) } : undefined;
 }
 
 export const NAMES = [
@@ -51,6 +51,18 @@ export const NAMES = [
   term('fileName', 'FILENAME', (m) => ({ part: 'whole', globs: [m.text] })),
   term('fileName', 'EXTENSION', (m) => ({ part: 'suffix', globs: [`*.${m.word('EXTENSION')}`] }), 0.1),
 
+  // No English word is this short without a vowel.
+  term(
+    'fileName',
+    'value &FILE',
+    (m) => {
+      const { text, quoted } = m.get('value');
+      return !quoted && /^[b-df-hj-np-tv-xz][b-df-hj-np-tv-xz\d]{1,3}$/i.test(text)
+        ? { part: 'suffix', globs: [`*.${text}`] }
+        : undefined;
+    },
+    0.5,
+  ),
   term('bareName', 'fileName (SUCH_FILES | FORMAT_WORD)?', (m) => m.get('fileName')),
   term('bareName', 'KIND SUCH_FILES?', (m) => kind(m.word('KIND').split(' ')), 0.6),
   term('name', 'bareName', (m) => m.get('bareName')),
@@ -95,10 +107,22 @@ export const NAMES = [
     globs: ['* *'],
   })),
   term('name', `${ITS_NAME}? ENDS TILDE`, () => ({ part: 'suffix', globs: ['*~'] })),
-  term('names', 'name (FILE? COMMA? OR WITH? FILE? name)*', anyOf),
+  term('names', 'name', anyOf),
+  term('names', 'name (FILE? COMMA? OR WITH? FILE? name)+', anyOf, 0.5),
   term('names', `bareName (FILE? ${JOIN} bareName)+`, anyOf),
-  term('names', `name (FILE? ${JOIN} WITH? FILE? name)+`, anyEnding),
+  term(
+    'names',
+    'fileName fileName+',
+    (m) => {
+      const tests = m.all('fileName');
+      return tests.every((test) => test.part === 'suffix')
+        ? { part: 'suffix', globs: tests.flatMap(({ globs }) => globs) }
+        : undefined;
+    },
+    0.5,
+  ),
 
+  clause(`name (FILE? ${JOIN} WITH? FILE? name)+ FILE?`, anyEnding, 1.5),
   clause('LOGS FILE?', { name: kind(['*.log']), cue: 'logs' }, 0.9),
   clause('LOG_NAME LOGS FILE?', (m) => ({ name: { part: 'middle', globs: [`*${m.word('LOG_NAME')}*`] }, cue: 'logs' })),
   clause('PROGRAM POSSESSIVE? &(LOG_NAME? LOGS | KIND | EXTENSION | TOPIC)', (m) => ({ subject: m.word('PROGRAM') })),
@@ -131,7 +155,7 @@ export const NAMES = [
     2.5,
   ),
   clause(
-    '!(host | numeral | &literal fileName) value (DIRS | DIR) !INSIDE',
+    '!(host | numeral | &literal fileName) value !POSSESSIVE (DIRS | DIR) !INSIDE',
     (m) => (isAdjective(m) ? undefined : wholeName(m, 'directory')),
     1.3,
   ),

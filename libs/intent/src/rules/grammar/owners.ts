@@ -22,17 +22,17 @@ export const OWNERS = [
       : undefined;
   }),
   clause(
-    `${NEGATED} (OWNED USER? (NAMED | WITH USER)? account USER? OWNS? | USER (NAMED | SET)? NOT? account OWNS? | account USER OWNS? | account DASH? OWNS)`,
+    `${NEGATED} (OWNED USER? (NAMED | WITH USER)? account USER? OWNS? | USER (POSSESSIVE USER)? (NAMED | SET | ALSO)? NOT? account OWNS? | account USER OWNS? | account DASH? OWNS)`,
     (m) => owned(m, 'owner'),
   ),
   clause(
-    `${NEGATED} (OWNED | IN | GROUP DASH? OWNED)? (GROUP (NAMED | SET | WITH GROUP)? NOT? account | account GROUP)`,
+    `${NEGATED} (OWNED | IN | GROUP DASH? OWNED)? (GROUP (NAMED | SET | ALSO | WITH GROUP)? NOT? account | account GROUP)`,
     (m) => owned(m, 'group'),
   ),
   clause('GROUP DASH? OWNED account', (m) => owned(m, 'group')),
   clause('USER AND GROUP account', (m) => ({ fields: { owner: m.get('account'), group: m.get('account') } })),
   clause(
-    `${NEGATED} account POSSESSIVE`,
+    `${NEGATED} !EXTENSION account POSSESSIVE`,
     (m) => (m.text.endsWith('s') || m.get('account') === 'root' ? owned(m, 'owner') : undefined),
     1.2,
   ),

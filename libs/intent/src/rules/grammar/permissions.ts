@@ -53,7 +53,11 @@ export const PERMISSIONS = [
   term('grant', '!ALL FOR? people (DASH | WITH | PERM+)? rights', rightsOfPeople, 1.5),
   term('grant', 'value', (m) => symbolicGrant(m.get('value').text)),
 
-  clause(`${NEGATED} PERM? grant PERM? SET?`, (m) => granted(m.get('grant'), m)),
+  clause(`${NEGATED} (PERM WITH?)? grant PERM? SET?`, (m) => granted(m.get('grant'), m)),
+  clause('grant (BUT | AND) NOT rights TO?', (m) => {
+    const grant = m.get('grant');
+    return { grant, fields: { not: { perm: { mode: octal(m.get('rights').bits & grant.classes), match: 'any' } } } };
+  }),
   clause('FOR? people NOT WITH? rights', (m) =>
     granted({ ...m.get('rights'), bits: m.get('rights').bits & m.get('people').bits }, m),
   ),
@@ -87,6 +91,11 @@ export const PERMISSIONS = [
     2,
   ),
   clause('(EXACTLY | ABOVE) &(PERM? grant)', (m) => ({ cue: m.has('EXACTLY') ? 'exact' : 'at-least' })),
+  clause('FILE CHMODDED mode', (m) => ({ ...tested({ mode: m.get('mode'), match: 'exact' }, m), noun: 'file' })),
   clause('FULL PERM+', { fields: { perm: { mode: '0777', match: 'exact' } } }),
-  clause('EXTRA_BITS EXTRA* PERM+', { cue: 'at-least' }),
+  clause('SPECIAL PERM* TO ROOT', (m) => ({
+    grant: { bits: Number.parseInt(m.word('SPECIAL'), 8), classes: 0, any: false },
+    fields: { [m.word('SPECIAL') === '2000' ? 'group' : 'owner']: 'root' },
+  })),
+  clause('EXTRA_BITS EXTRA* PERM+ | AT_LEAST &(END | STOP | CLOSE)', { cue: 'at-least' }),
 ];

@@ -4,7 +4,7 @@ import { clause, scanned, term, type Match } from '../production';
 const FOLDER = '(DIR TREE? | TREE)';
 const BELOW_IT = `((COMMA? (AND | OR) | COMMA | WITH | CONTAIN) (IN | RECURSIVE)? (SUBDIRS | RECURSIVE | IN &(END | COMMA | STOP | FOR | WITH | FILLER | SHOW | EXCEPT | NAME | MODIFIED | GLUE)))? INSIDE?`;
 const FROM = '(IN ((AND | OR) IN)? | ON)?';
-const LOOK = '(FIND | SEARCH | SHOW | RECURSIVE | CONTAIN)';
+const LOOK = '(GO | FIND | SEARCH | SHOW | RECURSIVE | CONTAIN)';
 
 const inPaths = (paths: string[]): Meaning => ({ fields: { paths } });
 const noun = (name: Noun): Meaning => ({ noun: name });
@@ -21,17 +21,17 @@ export const PLACES = [
   clause(`${FROM} (DIRS paths | paths DIRS) ${BELOW_IT}`, (m) =>
     m.get('paths').length > 1 ? inPaths(m.get('paths')) : undefined,
   ),
-  clause(`${FROM} SYSTEM ${FOLDER}? (INSIDE | UPON)?`, inPaths(['/'])),
+  clause(`${FROM} SYSTEM (DIR? TREE | DIR &INSIDE)? (INSIDE | UPON)?`, inPaths(['/'])),
   clause(`${FROM} (SYSTEM? ROOT (OPEN? path CLOSE?)? ${FOLDER} path? | ROOT path) ${BELOW_IT}`, (m) =>
     m.all('path').every((path) => path === '/') ? inPaths(['/']) : undefined,
   ),
   clause('IN TOP_DIR (DIR TREE? | !(FILE | DIRS)) | TOP_DIR DIR? INSIDE', (m) => inPaths([`/${m.word('TOP_DIR')}`])),
   clause('IN ROOT !(USER | GROUP | POSSESSIVE)', inPaths(['/'])),
   // There is no current directory in a fleet, so it stands for every root.
-  clause(`${FROM} (CURRENT+ ${FOLDER} DOT? | HERE | DIR TREE | DOT DIR) ${BELOW_IT}`, {}, 0.5),
+  clause(`${FROM} (CURRENT+ ${FOLDER} DOT? | HERE | DIR TREE | DOT DIR | DIR DOT) ${BELOW_IT}`, {}, 0.5),
   clause(`IN (CURRENT | FILLER* DIR) ${BELOW_IT} | DIR INSIDE`, {}, 1.2),
   clause('DIR? CONTENT &OF', noun('file')),
-  clause('(CONTAIN | IN | WITH) SUBDIRS INSIDE? | RECURSIVE (IN SUBDIRS)?', {}, 0.9),
+  clause('(CONTAIN | IN | WITH | CONTAIN_ALSO (FILE? IN)?) SUBDIRS INSIDE? | RECURSIVE (IN SUBDIRS)?', {}, 0.9),
   clause('(AND | COMMA)? FILE CONTENT', {}, 0.9),
   clause('HOME', { fault: 'relative-path' }),
 
@@ -47,10 +47,10 @@ export const PLACES = [
     depth,
   ),
   clause(
-    `(NOT ${LOOK}* (ABOVE | DEPTH) | BELOW | LIMIT | TOP | FIRST)? ${LOOK}* (BELOW | TO)? count (DIR | SUBDIRS)? LEVEL (DEPTH | RECURSIVE | IN? (SUBDIRS | DIRS) !INSIDE)? OR_LESS?`,
+    `(NOT (${LOOK} | FILLER)* (ABOVE | DEPTH) | BELOW | LIMIT | TOP | FIRST)? ${LOOK}* (BELOW | TO)? count (DIR | SUBDIRS)? LEVEL (DEPTH | RECURSIVE | IN? (SUBDIRS | DIRS) !INSIDE | DIR &OR_LESS)? OR_LESS?`,
     depth,
   ),
-  clause('BELOW? LEVEL count | BELOW? count DEPTH', depth),
+  clause('BELOW? LEVEL count | BELOW? count DEPTH OR_LESS?', depth),
   clause(`count LEVEL &(SUBDIRS | DIRS | DIR)`, depth, 0.5),
   clause(
     `ONLY IN CURRENT+ DIR !(TREE | AND) | IN CURRENT+ DIR ONLY &(END | STOP | COMMA | CLOSE)`,
@@ -71,7 +71,7 @@ export const PLACES = [
   clause('FILE COMMA DIRS (COMMA? (AND | OR)? SYMLINK)?', { fields: { type: 'any' } }),
   clause('REGULAR ((SLASH | OR)? REGULAR)? FILE?', noun('regular')),
   clause('FILE (OR FILE)?', noun('file'), 0.5),
-  clause('(DIR | DIRS | SUBDIRS) ((SLASH | OR) (DIR | DIRS | SUBDIRS))? NAME?', noun('directory')),
+  clause('(DIR | DIRS | SUBDIRS) ((SLASH | OR) (DIR | DIRS | SUBDIRS))? (NAME &(END | STOP | IN))?', noun('directory')),
   clause('SYMLINK ((SLASH | OR) SYMLINK)? FILE?', noun('symlink')),
   clause('(NOT | EXCEPT) (DIRS | DIR)', noun('file'), 1.5),
   clause('(NOT | EXCEPT) SYMLINK', noun('regular')),

@@ -22,7 +22,7 @@ export const RANKING = [
   clause(`(TOP | FIRST)? count? SORT ${ABOUT} | SORT ${ABOUT} TOP? count`, ranked),
   // "The largest file" is one file.
   clause(
-    `SORT ${ABOUT} &((REGULAR | SLASH | name | LOGS)* SINGLE !FILE) | SORT ${ABOUT} THAT_ONE`,
+    `SORT ${ABOUT} &((REGULAR | SLASH | name | LOGS | NOT | DASH | EMPTY)* SINGLE !FILE) | SORT ${ABOUT} THAT_ONE | WHICH_ONE FILE? SORT`,
     (m) => ({
       fields: {
         sort: m.word('SORT') as Sort,
@@ -37,7 +37,7 @@ export const RANKING = [
     0.9,
   ),
   clause(
-    '(SORTED FILLER? BY?)? SORT FIRST | SORTED BY? SORT | (BY (SIZE | MODIFIED TIME? | TIME))? SORT SORTED | BY (SIZE | MODIFIED TIME? | TIME) SORT',
+    '(SORTED FILLER? BY? (SIZE | MODIFIED TIME? | TIME)? (COMMA | OPEN)?)? SORT FIRST | SORTED BY? SORT | (BY (SIZE | MODIFIED TIME? | TIME))? SORT SORTED | BY (SIZE | MODIFIED TIME? | TIME) SORT',
     (m) => ({ fields: { sort: m.word('SORT') as Sort } }),
     0.8,
   ),
@@ -64,6 +64,7 @@ export const RANKING = [
     (m) => (m.has('BELOW', 'OR_LESS') && /^(?:less|under|below|小于|低于|<)/i.test(m.text) ? undefined : limited(m)),
     1.1,
   ),
+  clause('NOT ABOVE (count (RESULTS | FILE) | &(numeral PIECES (END | STOP | COMMA)) count)', limited),
   clause('count &(FILE | DIRS | LOGS | name)', limited, 2.5),
   clause(
     'numeral PIECES',

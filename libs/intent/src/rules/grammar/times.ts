@@ -94,7 +94,7 @@ export const TIMES = [
   ),
   term(
     'span',
-    '(IN | FOR)? (ABOVE | OLDER | BEFORE) age (AGO | OLD | OR_MORE)? | age (AGO | OLD)? (OR_MORE | PLUS) (AGO | OLD)? | WITHIN? age EARLIER',
+    '(IN | FOR)? (ABOVE | OLDER | BEFORE) age (AGO | OLD | OR_MORE)? | (IN | FOR)? age (AGO | OLD)? (OR_MORE | PLUS) (AGO | OLD)? | WITHIN? age EARLIER',
     (m) => ({ before: m.get('age') }),
     0.05,
   ),
@@ -111,7 +111,11 @@ export const TIMES = [
   ),
 
   clause(`${CHANGED} span | span WITH? ${CHANGED}`, (m) => ({ time: { ...m.get('span'), of: 'modified' } })),
-  clause('span', (m) => ({ time: { ...m.get('span'), of: /old/i.test(m.text) ? 'modified' : undefined } }), 1.1),
+  clause(
+    'span',
+    (m) => ({ time: { ...m.get('span'), of: /old|newer|younger|fresher/i.test(m.text) ? 'modified' : undefined } }),
+    1.1,
+  ),
   clause(`(NOT ${CHANGED} | UNMODIFIED | NOT | EXCEPT FILE? ${CHANGED}) span | span NOT ${CHANGED}`, (m) =>
     unchanged(m.get('span'), m),
   ),
@@ -119,7 +123,7 @@ export const TIMES = [
     unchanged({ after: m.get('age') }, m),
   ),
   clause(
-    `(FILE? STATUS MODIFIED? | MODIFIED STATUS | PERM MODIFIED) TIME? span | span (STATUS | PERM) MODIFIED | span MODIFIED (STATUS | PERM)`,
+    `(FILE? STATUS MODIFIED? | MODIFIED STATUS ) TIME? span | span STATUS MODIFIED | span MODIFIED STATUS`,
     (m) => {
       const { after, before } = m.get('span');
       return before ? { fault: 'inexpressible' } : { time: { after, of: 'changed' } };

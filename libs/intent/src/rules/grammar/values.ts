@@ -4,7 +4,7 @@ import { scanned, term, type Match, type Sentence } from '../production';
 
 /** Classes whose words are as likely to be data as grammar. */
 const OPEN = new Set(
-  `EXTENSION FILENAME PROGRAM KIND SUCH_FILES LOGS LOG_NAME TOPIC ERRORS ROOT FORMAT TIMEOUT SITUATION MONTH TOP_DIR AND_SO_ON REMARK ASIDE ORDER ENVIRONMENT`.split(
+  `EXTENSION FILENAME PROGRAM KIND SUCH_FILES LOGS LOG_NAME TOPIC ERRORS ROOT FORMAT TIMEOUT SITUATION MONTH SETTING DIR_NAME LAYOUT ABOUT_PRINT0 EXTRA TAG TOP_DIR AND_SO_ON REMARK ASIDE ORDER ENVIRONMENT`.split(
     ' ',
   ),
 );
@@ -15,13 +15,17 @@ const CLOSED = new Set(
 /** Classes at which unquoted Chinese text ends. */
 const AFTER_CHINESE = ['END', 'POSSESSIVE', 'COMMA', 'STOP', 'AT_START', 'AT_END', 'TEXT', 'OR', 'LEFT_OUT'];
 const MAX_PHRASE = 12;
+/** Classes whose words may go on a run of unquoted Latin text. */
+const IN_PHRASE = new Set('TOPIC ERRORS LOG_NAME TIMEOUT REMARK ASIDE PROGRAM SETTING LAYOUT ROOT'.split(' '));
+const AFTER_SETTING = ['END', 'COMMA', 'STOP', 'IN', 'ON', 'POSSESSIVE'];
+const MAX_WORDS = 6;
 
 const looksLikeData = (text: string): boolean => /[^a-z'’-]/.test(text.slice(1)) || /^[^a-z]/i.test(text);
 
-/** The classes of the words that cover exactly this atom's run. */
+/** The classes of the words and phrases that begin with this atom's whole run. */
 function classesOf(atom: Atom, at: number, sentence: Sentence): string[] {
   const end = at + (atom.whole?.atoms ?? 1);
-  return sentence.classesAt(at).filter((name) => sentence.readings(name, at).some((word) => word.end === end));
+  return sentence.classesAt(at).filter((name) => sentence.readings(name, at).some((word) => word.end >= end));
 }
 
 function isOpen(atom: Atom, at: number, sentence: Sentence): boolean {
@@ -43,14 +47,22 @@ function whole(atom: Atom, at: number, cost = 0): { value: Value; end: number; c
 
 /** Unquoted words up to the first that has a use of its own, as in "containing listen 443". */
 function latinPhrase(start: number, sentence: Sentence): number {
+  const has = (symbol: string, at: number): boolean => sentence.readings(symbol, at).length > 0;
   let end = start;
-  for (let atom = sentence.atoms[end]; atom && end < start + 5; atom = sentence.atoms[end]) {
-    const isPlain = atom.kind === 'word' || atom.kind === 'number';
-    const isFree = sentence.classesAt(end).every((name) => /^(?:TOPIC|ERRORS|LOG_NAME|TIMEOUT)$/.test(name));
-    const isAmount = sentence.readings('size', end).length + sentence.readings('age', end).length > 0;
-    if (!isPlain || !atom.whole || isAmount || (end > start && /\*|^\./.test(atom.text))) break;
-    if (end > start ? !isFree || sentence.readings('host', end).length > 0 : !isOpen(atom, end, sentence)) break;
-    end += atom.whole.atoms;
+  for (let at = start, atom = sentence.atoms[at]; atom && at < start + MAX_WORDS; atom = sentence.atoms[at]) {
+    if (at > start && /^[:=]$/.test(atom.text)) {
+      at++;
+      continue;
+    }
+    const isPlain = (atom.kind === 'word' || atom.kind === 'number') && !has('size', at) && !has('age', at);
+    // The "no" of "PermitRootLogin no" ends the text.
+    const isSetting = has('SETTING', at) && AFTER_SETTING.some((name) => has(name, at + 1));
+    const goesOn =
+      isSetting ||
+      (sentence.classesAt(at).every((name) => IN_PHRASE.has(name)) && !has('host', at) && !/\*|^\./.test(atom.text));
+    if (!isPlain || !atom.whole || !(at === start ? isOpen(atom, at, sentence) : goesOn)) break;
+    at += atom.whole.atoms;
+    end = at;
   }
   return end > start + 1 ? end : start;
 }
@@ -98,6 +110,16 @@ export const VALUES = [
     const isFree = atom.kind !== 'path' && !isLabel(at, sentence) && isOpen(atom, at, sentence);
     return isFree ? whole(atom, at, sentence.classesAt(at).length > 0 ? 0.4 : 0.2) : undefined;
   }),
+  term('value', 'COMMON_NAME', (m) => ({ text: m.text, quoted: false }), 1.5),
+  scanned('value', (atom, at, sentence) => {
+    // "A" is a letter only where no noun can follow.
+    const isLast = ['END', 'IN', 'OR', 'STOP', 'COMMA', 'AT_START', 'AT_END'].some(
+      (name) => sentence.readings(name, at + 1).length > 0,
+    );
+    return /^[a-z]$/i.test(atom.whole?.text ?? '') && (isLast || !/a/i.test(atom.text))
+      ? whole(atom, at, 1.5)
+      : undefined;
+  }),
   scanned('forced', (atom, at, sentence) =>
     isLabel(at, sentence) || classesOf(atom, at, sentence).some((name) => CLOSED.has(name))
       ? undefined
@@ -105,7 +127,7 @@ export const VALUES = [
   ),
   scanned('phrase', (atom, at, sentence) => {
     const end = atom.kind === 'han' ? chinesePhrase(at, sentence) : latinPhrase(at, sentence);
-    const cost = atom.kind === 'han' ? 1 + end - at : 1;
+    const cost = atom.kind === 'han' ? 1 + end - at : 0.25;
     return end > at ? { value: { text: sentence.text(at, end), quoted: false }, end, cost } : undefined;
   }),
   term('phrase', 'MESSAGE', (m) => ({ text: m.text, quoted: false })),

@@ -1,4 +1,4 @@
-import { clause } from '../production';
+import { clause, scanned } from '../production';
 
 const DETAIL = '(OUTPUT | NAME | SIZE | LINES | TIME | MODIFIED TIME | RESULTS | TEXT)';
 const PRINTED = `(${DETAIL} | USER | PERM | FILE | SHOW | AND | COMMA | WITH | IN | ON | BY | FOR | FILLER | ONLY)`;
@@ -8,6 +8,8 @@ const ALSO_DETAIL = `(AND | COMMA)+ (OUTPUT | FILE)* (${PROPERTY} | FILE)`;
 const ASIDE = '(FILLER | SITUATION | DISK | NOT | ASIDE | PROGRAM)';
 
 export const WORDING = [
+  // How full a disk is explains a request, and is no part of it.
+  scanned('percentage', ({ text }) => (/^(?:[7-9]\d|100)%$/.test(text) ? { value: text } : undefined)),
   clause('FIND', { cue: 'find' }, 0.4),
   clause('SEARCH', { cue: 'search' }, 0.4),
   clause('SHOW', { cue: 'find' }, 0.4),
@@ -23,7 +25,11 @@ export const WORDING = [
   clause('IN | ON | FOR | WITH | INSIDE | UPON | RESULTS | CURRENT SEARCH?', {}, 0.6),
 
   // How to print the hits is up to the client, so such wording asks for nothing.
-  clause(`(SHOW | WITH | FILLER | IN | FIND | AND) ${PRINTED}* (OUTPUT | STYLE) (${DETAIL} | FILE | STYLE)*`, {}, 1.3),
+  clause(
+    `((SHOW | WITH | FILLER | FIND | AND) ${PRINTED}* | IN) (OUTPUT | STYLE) (${DETAIL} | FILE | STYLE)*`,
+    (m) => (m.has('FILE') ? { cue: 'listing' } : {}),
+    1.3,
+  ),
   clause(
     `(SHOW | WITH | FILLER | FIND | AND) (ONLY | FILE | FILLER | OUTPUT)* ${DETAIL} (${ALSO_DETAIL})* FILE?`,
     {},
@@ -35,6 +41,13 @@ export const WORDING = [
     {},
     1.7,
   ),
+  // A second verb of showing, after the search itself has been asked for.
+  clause(
+    `(AND | COMMA | STOP | OPEN) FILLER? (SHOW | STYLE) (${PRINTED} | ${PROPERTY} | STYLE | LAYOUT | DASH | TO | PER | POSSESSIVE | SLASH)+ &(END | STOP | CLOSE | COMMA)`,
+    {},
+    2.5,
+  ),
+  clause('SIZE ONLY &(END | STOP)', {}, 1.6),
   clause('OUTPUT | STYLE | NAME ONLY', {}, 1.6),
   clause(
     '(DISCARD | EXCEPT | NOT (SHOW | FILLER)*) (FILLER | SHOW)? ERRORS+ (DURING SEARCH)? | ERRORS (DISCARD | LEFT_OUT)',
@@ -42,10 +55,11 @@ export const WORDING = [
     0.5,
   ),
   clause('PRINT0 (ABOUT_PRINT0 | TO | FILE | WITH | SPACES | IN | NAME | OR | AND)+', {}),
+  clause('IN? percentage REMARK?', {}),
   clause('&START SO | COMMA AND_SO_ON', {}, 0.3),
   // A consequence that the request draws from its own conditions adds none.
   clause('SO_THAT (MATCH | FIND | SHOW) (FILE | LIKE | bareName | COMMA | AND | AND_SO_ON)+ &(END | STOP)', {}),
-  clause('REDIRECT ERRORS+ TO path', (m) => (m.get('path') === '/dev/null' ? {} : undefined)),
+  clause('(REDIRECT ERRORS+ | ERRORS+ REDIRECT) TO path', (m) => (m.get('path') === '/dev/null' ? {} : undefined)),
   // An aside between marks, such as "disk is full again!", made only of words that set no condition.
   clause(`&START ${ASIDE}* REMARK (${ASIDE} | REMARK)* &(END | STOP | COMMA | CLOSE | DASH | COLON)`, {}, 1.5),
 
@@ -59,6 +73,7 @@ export const WORDING = [
     -4,
   ),
   clause('ALTER (PERM | rights | mode | USER)', { fault: 'change' }, 0),
+  clause('QUESTION FILLER* &(FIND | SEARCH | SHOW | GREP)', {}),
   clause('QUESTION', { fault: 'unknown' }, 8),
   // One such word may have a harmless use, as in "access log"; a phrase has not.
   clause('BEYOND', { fault: 'inexpressible' }, 8),

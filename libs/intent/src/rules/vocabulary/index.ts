@@ -17,7 +17,7 @@ const TYPO_COST = 0.6;
 const SPLIT_COST = 50;
 const QUOTED_COST = 0.3;
 /** Classes that keep their sense in quotes, as in `js` files or the "write" bit. */
-const QUOTABLE = new Set(['EXTENSION', 'RIGHT', 'SPECIAL', 'OTHERS', 'ERRORS']);
+const QUOTABLE = new Set(['EXTENSION', 'RIGHT', 'SPECIAL', 'OTHERS', 'ERRORS', 'DOT']);
 
 const root: Node = { senses: [], next: new Map() };
 const words = new Set<string>();

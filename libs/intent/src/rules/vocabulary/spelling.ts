@@ -23,7 +23,7 @@ const REAL = new Set(
    patching marching modifier changer charged chanced remote removed deleted expect excerpt witch hinder loader logger
    lager ledger digger currency mending enduring prevent preset parent pretend labels nailed lasting linking unread
    errands formal sister smelled container containers replaced renamed truncated installed restarted destroyed
-   uploads extracted rotated disabled upgraded unreadable unwritable director executor producer selector collector
+   uploads extracted rotated disabled upgraded unreadable unwritable executor producer selector collector
    product products exported imported imports reported session sessions message timeout`.split(/\s+/),
 );
 
