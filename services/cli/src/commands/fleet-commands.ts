@@ -5,6 +5,7 @@ import { jsonFlag, type OutputFlags } from '../flags/output-flags';
 import { collect, label, seconds, wholeNumber } from '../flags/values';
 import { print, printJson, tell } from '../terminal/output';
 import { localTime, printTable, type Columns } from '../terminal/table';
+import { addListCommand } from './list-command';
 
 const HOST_COLUMNS: Columns<HostInfo> = {
   NAME: ({ name }) => name,
@@ -50,15 +51,11 @@ async function changeHost(name: string, { concurrency, label, unlabel }: HostFla
 }
 
 function addHostCommands(hosts: Command): void {
-  hosts
-    .command('list', { isDefault: true })
-    .description('List them, with their state and load')
-    .addOption(jsonFlag())
-    .action(async ({ json }: OutputFlags) => {
-      const list = await (await connect()).hosts();
-      await printTable(list, HOST_COLUMNS, json);
-      for (const { name, problem } of list) if (problem) tell(`${name}: ${problem}`, 'yellow');
-    });
+  addListCommand(hosts, HOST_COLUMNS, async (client) => {
+    const list = await client.hosts();
+    for (const { name, problem } of list) if (problem) tell(`${name}: ${problem}`, 'yellow');
+    return list;
+  });
   hosts
     .command('set')
     .description('Scale or label a host, live')

@@ -4,7 +4,8 @@ import { connect } from '../connect';
 import { jsonFlag } from '../flags/output-flags';
 import { collect, seconds } from '../flags/values';
 import { print, printJson, tell } from '../terminal/output';
-import { localTime, printTable, type Columns } from '../terminal/table';
+import { localTime, type Columns } from '../terminal/table';
+import { addListCommand } from './list-command';
 
 interface PersonFlags {
   role?: Role;
@@ -49,20 +50,10 @@ function addGrantFlags(command: Command, roleNeeded: boolean): Command {
     .option('--path <path>', 'only below these paths; repeatable', collect);
 }
 
-function addList<Row>(parent: Command, key: string, columns: Columns<Row>): void {
-  parent
-    .command('list', { isDefault: true })
-    .description('List them')
-    .addOption(jsonFlag())
-    .action(async ({ json }: PersonFlags) =>
-      printTable(await (await connect()).list<Row>(`/api/${key}`, key), columns, json),
-    );
-}
-
 const newPassword = async (): Promise<string> => (await import('../terminal/read-password')).readPassword();
 
 function addTokenCommands(tokens: Command): void {
-  addList(tokens, 'tokens', TOKEN_COLUMNS);
+  addListCommand(tokens, TOKEN_COLUMNS, (client) => client.list<TokenInfo>('/api/tokens', 'tokens'));
   addGrantFlags(tokens.command('create').description('Print a new token, which is shown only this once'), true)
     .option('--label <text>', 'what it is for')
     .option('--ttl <duration>', 'such as 90d (default: it does not expire)', seconds)
@@ -81,7 +72,7 @@ function addTokenCommands(tokens: Command): void {
 
 function addUserCommands(users: Command): void {
   const pathOf = (name: string): string => `/api/users/${encodeURIComponent(name)}`;
-  addList(users, 'users', USER_COLUMNS);
+  addListCommand(users, USER_COLUMNS, (client) => client.list<UserInfo>('/api/users', 'users'));
   addGrantFlags(users.command('add').description('Open an account; its password is read from stdin'), true)
     .option('--oidc', 'sign in through the OIDC provider instead of with a password')
     .action(async (name: string, { role, host, path, oidc }: PersonFlags) => {

@@ -1,11 +1,14 @@
-import type { Query } from '@fleetfind/contracts';
+import type { Query, SavedSearch } from '@fleetfind/contracts';
 import type { Command } from 'commander';
 import { connect, localWording } from '../connect';
-import { addDestinationFlags, addHitFlags, formatFlag, jsonFlag, type OutputFlags } from '../flags/output-flags';
+import { addDestinationFlags, addHitFlags, formatFlag, type OutputFlags } from '../flags/output-flags';
 import { addQueryFlags, queryOf, type QueryFlags } from '../flags/query-flags';
 import { tell } from '../terminal/output';
-import { printTable } from '../terminal/table';
+import type { Columns } from '../terminal/table';
 import { runTurn } from '../turn/run-turn';
+import { addListCommand } from './list-command';
+
+const COLUMNS: Columns<SavedSearch> = { NAME: ({ name }) => name, QUERY: ({ query }) => JSON.stringify(query) };
 
 async function planned(message: string): Promise<Query> {
   const plan = await (await connect()).plan({ message, ...localWording() });
@@ -24,17 +27,7 @@ async function run(name: string, flags: OutputFlags): Promise<void> {
 export function addSavedCommands(program: Command): void {
   const saved = program.command('saved').description('List, add, run and remove your saved searches');
 
-  saved
-    .command('list', { isDefault: true })
-    .description('List them')
-    .addOption(jsonFlag())
-    .action(async ({ json }: OutputFlags) =>
-      printTable(
-        await (await connect()).savedSearches(),
-        { NAME: ({ name }) => name, QUERY: ({ query }) => JSON.stringify(query) },
-        json,
-      ),
-    );
+  addListCommand(saved, COLUMNS, (client) => client.savedSearches());
 
   const add = saved
     .command('add')

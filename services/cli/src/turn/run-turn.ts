@@ -1,4 +1,4 @@
-import type { FleetfindClient, TurnStream } from '@fleetfind/client';
+import type { FleetfindClient, SearchState, TurnState, TurnStream } from '@fleetfind/client';
 import { FleetfindError, messageOf, type TurnRequest } from '@fleetfind/contracts';
 import { connect, localWording } from '../connect';
 import { EXIT } from '../exit-codes';
@@ -31,6 +31,12 @@ function cancelOnSignal(stream: TurnStream): { exitCode?: number; cancelling?: P
   return state;
 }
 
+function wasCutByDefault({ done, searches }: TurnState): boolean {
+  const hasNoLimit = ({ query }: SearchState): boolean =>
+    !(query.limit || query.limitPerHost || query.content?.maxLines || query.follow || query.totals);
+  return Boolean(done?.truncated) && searches.some(hasNoLimit);
+}
+
 /** Runs a turn to its end, prints it, and sets the exit code. */
 export async function runTurn(request: TurnRequest, flags: OutputFlags, given?: FleetfindClient): Promise<void> {
   const client = given ?? (await connect());
@@ -55,6 +61,8 @@ export async function runTurn(request: TurnRequest, flags: OutputFlags, given?: 
     process.exitCode = signal.exitCode ?? (await printer.finish());
     if (signal.exitCode) await printer.discard();
     narrator.finish(process.exitCode === EXIT.hits || process.exitCode === EXIT.none);
+    if (!flags.all && !flags.json && wasCutByDefault(printer.state))
+      tell('Add --all to lift the default limits.', 'dim');
   } catch (error) {
     // Nobody will read the rest. If the gateway cannot be told, it abandons the turn by itself.
     if (!signal.cancelling && !(error instanceof FleetfindError)) await stream.cancel().catch(() => undefined);
