@@ -58,14 +58,13 @@ services:
     <<: *gateway-image
     command: [gateway, --listen, 0.0.0.0, --behind-proxy]
     scale: 2
+    # Any other setting, such as a model's.
+    env_file: [{ path: .env, required: false }]
     environment:
       FLEETFIND_ADMIN_TOKEN: *admin-token
       FLEETFIND_REDIS_URL: 'rediss://:${FLEETFIND_REDIS_PASSWORD}@redis:6379'
       FLEETFIND_REDIS_CA: /tls/ca.crt
       FLEETFIND_TLS_CA: /tls/ca.crt
-      FLEETFIND_MODEL:
-      OPENAI_BASE_URL:
-      OPENAI_API_KEY:
     healthcheck:
       test: [CMD, node, -e, "fetch('http://127.0.0.1:8080/api/health').then(({ ok }) => process.exit(ok ? 0 : 1))"]
       interval: 5s

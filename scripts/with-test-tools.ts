@@ -19,6 +19,7 @@ const TOOLS: ProgramSource[] = [
     names: ['chromium', 'chromium-browser', 'google-chrome'],
     packages: { 'apt-get': ['chromium fonts-dejavu-core'], dnf: ['chromium'] },
     folders: ['usr/lib/chromium', 'usr/lib64/chromium-browser'],
+    variables: { FONTCONFIG_PATH: 'etc/fonts', XDG_DATA_HOME: 'usr/share' },
     remedy: 'Install Chromium or Chrome, and put it on PATH.',
   },
   plain('nginx'),

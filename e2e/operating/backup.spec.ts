@@ -1,13 +1,13 @@
 import { cpSync, existsSync, rmSync, statSync } from 'node:fs';
 import { makeTree, removeTrees, until } from '@fleetfind/testkit';
-import { fleetfind, startUp, stopServices } from './commands';
+import { COMMAND, startUp, stopServices, succeed } from './commands';
 
 afterEach(stopServices);
 afterAll(removeTrees);
 
 it.each(['running', 'stopped'])('a backup of a %s up restores people, hosts, searches and the audit', async (state) => {
-  const root = makeTree({ 'a.log': '' });
-  const [dir, copy] = [`${makeTree()}/data`, `${makeTree()}/backups/monday`];
+  const root = makeTree({ 'a.log': 'hello\n' });
+  const dir = `${makeTree()}/data`;
   const flags = ['--root', root, '--name', 'here'];
   const before = await startUp(dir, flags);
   const reader = await before.api.as('reader', { role: 'searcher' });
@@ -19,10 +19,9 @@ it.each(['running', 'stopped'])('a backup of a %s up restores people, hosts, sea
   expect(JSON.stringify(kept)).toMatch(/logs.*monday/);
 
   if (state === 'stopped') await before.process.stop();
-  expect(await fleetfind(['backup', copy, '--data-dir', dir])).toMatchObject({ status: 0 });
+  const copy = (await succeed([...COMMAND, 'backup', `${root}/backups`, '--data-dir', dir])).trim();
   expect(statSync(copy).mode & 0o777).toBe(0o700);
   expect(existsSync(`${dir}/redis/dump.rdb`)).toBe(false);
-  expect((await fleetfind(['backup', copy, '--data-dir', dir])).output).toContain('exists. Name a new directory');
   await before.process.stop();
   rmSync(dir, { recursive: true });
 
@@ -34,5 +33,8 @@ it.each(['running', 'stopped'])('a backup of a %s up restores people, hosts, sea
   expect(await Promise.all(routes.map((route) => reader.json(route)))).toEqual(kept);
   expect(JSON.stringify(await after.api.json('/api/audit'))).toContain('host.change');
   await until(async () => (await reader.host('here'))?.workers === 1);
-  expect((await reader.search({ query: { hosts: ['role=web'] } })).files).toEqual([`${root}/a.log`]);
+  // The backup lies inside the root, and yet none of it can be read.
+  expect((await reader.search({ query: { hosts: ['role=web'], content: { pattern: 'e' } } })).files).toEqual([
+    `${root}/a.log`,
+  ]);
 });

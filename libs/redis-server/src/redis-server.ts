@@ -57,6 +57,8 @@ function configOf(options: RedisServerOptions, { port, password }: RedisAddress)
     'save ""',
     `maxmemory ${options.maxMemoryBytes ?? defaultMaxMemory()}`,
     'maxmemory-policy noeviction',
+    // Each host holds several connections. Redis lowers this to what the system allows.
+    'maxclients 50000',
     ...(options.config ?? []),
     '',
   ].join('\n');

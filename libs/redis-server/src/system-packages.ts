@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import { homedir, machine } from 'node:os';
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { FleetfindError, messageOf } from '@fleetfind/contracts';
 import { lockFile } from './file-lock';
@@ -13,6 +13,8 @@ export interface ProgramSource {
   packages: Partial<Record<PackageManager, string[]>>;
   /** Where else a package may keep it, as `usr/lib/chromium`; searched before the usual folders. */
   folders?: string[];
+  /** Variables that lead an unpacked copy to folders of its packages. */
+  variables?: Record<string, string>;
   /** Throws the reason why a copy will not do. */
   check?(program: string): Promise<unknown>;
   /** How to install it by hand. */
@@ -20,7 +22,6 @@ export interface ProgramSource {
 }
 
 const PROGRAM_FOLDERS = ['bin', 'sbin', 'usr/bin', 'usr/sbin'];
-const LIBRARY_FOLDERS = [`usr/lib/${machine()}-linux-gnu`, `lib/${machine()}-linux-gnu`, 'usr/lib64'];
 const DOWNLOAD_WAIT_MS = 15 * 60_000;
 
 function cacheDir(): string {
@@ -65,19 +66,29 @@ function quoted(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
+/** A script that shows an unpacked program the libraries and data that came with it. */
+async function launcherOf(program: string, prefix: string, { variables = {} }: ProgramSource): Promise<string> {
+  const entries = await readdir(prefix, { recursive: true, withFileTypes: true });
+  const libraries = entries.filter(({ name }) => /^lib.*\.so\b/.test(name)).map(({ parentPath }) => parentPath);
+  const data = Object.entries(variables).map(([name, folder]) => [name, join(prefix, folder)] as const);
+  const exports = [
+    ...(libraries.length > 0 ? [['LD_LIBRARY_PATH', [...new Set(libraries)].join(delimiter)] as const] : []),
+    ...data.filter(([, folder]) => existsSync(folder)),
+  ].map(([name, value]) => `export ${name}=${quoted(value)}\n`);
+  return `#!/bin/sh\n${exports.join('')}exec ${quoted(program)} "$@"\n`;
+}
+
 async function unpack(source: ProgramSource, manager: PackageManager, name: string): Promise<string> {
   const dir = join(cacheDir(), 'packages', source.names[0]);
   await rm(dir, { recursive: true, force: true });
   await mkdir(dir, { recursive: true });
   const prefix = await PACKAGE_MANAGERS[manager](name, dir);
-  const inPrefix = (folders: string[]): string[] => folders.map((folder) => join(prefix, folder));
-  const [program] = programsIn(inPrefix([...(source.folders ?? []), ...PROGRAM_FOLDERS]), source.names);
+  const folders = [...(source.folders ?? []), ...PROGRAM_FOLDERS].map((folder) => join(prefix, folder));
+  const [program] = programsIn(folders, source.names);
   if (!program) throw new Error(`the package holds no ${source.names[0]}`);
 
-  const libraries = inPrefix([...LIBRARY_FOLDERS, ...(source.folders ?? [])]).filter((folder) => existsSync(folder));
-  const setPath = libraries.length ? `export LD_LIBRARY_PATH=${quoted(libraries.join(delimiter))}\n` : '';
   const draft = join(dir, 'launcher');
-  await writeFile(draft, `#!/bin/sh\n${setPath}exec ${quoted(program)} "$@"\n`, { mode: 0o755 });
+  await writeFile(draft, await launcherOf(program, prefix, source), { mode: 0o755 });
   await source.check?.(draft);
   const launcher = join(cacheDir(), 'bin', source.names[0]);
   await rename(draft, launcher);

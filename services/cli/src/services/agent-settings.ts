@@ -4,7 +4,7 @@ import type { AgentSettings } from '@fleetfind/agent';
 import { concurrencySchema, describeIssues, hostNameSchema, labelsSchema, messageOf } from '@fleetfind/contracts';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { defaultAgentDir, defaultUpDir } from './default-dirs';
+import { defaultAgentDir, defaultUpDir, OWN_DATA_GLOBS } from './default-dirs';
 import { environment, redisCaFromEnvironment } from './server-settings';
 
 export interface HostFlags {
@@ -91,6 +91,7 @@ export async function agentSettings(flags: HostFlags): Promise<AgentSettings> {
     ...given,
     dataDir,
     labels: { ...file.labels, ...given.labels },
+    secrets: { ...file.secrets, add: [...OWN_DATA_GLOBS, ...(file.secrets?.add ?? [])] },
     joinToken: environment('FLEETFIND_JOIN_TOKEN'),
     redisCa: await redisCaFromEnvironment(),
     privatePaths: [dataDir, ...(configFile ? [configFile] : []), defaultUpDir(), defaultAgentDir(), ...SYSTEM_DIRS],

@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { messageOf, VERSION, type HostInfo } from '@fleetfind/contracts';
 import { connect } from '../connect';
 import { EXIT } from '../exit-codes';
@@ -29,13 +29,12 @@ function attempt(check: string, examine: () => Promise<Finding[]>): Promise<Find
   return examine().catch((error: unknown) => [{ check, ok: false, detail: messageOf(error) }]);
 }
 
-async function checkHost(flags: HostFlags, upDir: string): Promise<Finding[]> {
-  const own = await agentSettings(flags);
-  const meant = flags.config ?? flags.join ?? (flags.dataDir && !(await isUpDirectory(own.dataDir)));
-  const standalone = meant || (!flags.dataDir && existsSync(own.dataDir));
-  const dataDir = standalone ? own.dataDir : join(upDir, 'agent');
-  if (!standalone && !existsSync(dataDir)) return [];
-  const findings = await (await loadAgent()).diagnoseAgent({ ...own, dataDir });
+/** The agent of an `up` is judged through its gateway instead. */
+async function checkHost(flags: HostFlags): Promise<Finding[]> {
+  const settings = await agentSettings(flags);
+  const meant = flags.config ?? flags.join ?? flags.dataDir ?? existsSync(settings.dataDir);
+  if (!meant || (await isUpDirectory(settings.dataDir))) return [];
+  const findings = await (await loadAgent()).diagnoseAgent(settings);
   // The running agent may have been given other roots by flag.
   return findings.filter(({ check }) => check !== 'roots' || flags.config || flags.root);
 }
@@ -87,7 +86,7 @@ export function runDoctor(flags: HostFlags & TlsFlags): Promise<void> {
   return runService(async () => {
     const upDir = resolve(flags.dataDir || defaultUpDir());
     const groups = await Promise.all([
-      attempt('agent', () => checkHost(flags, upDir)),
+      attempt('agent', () => checkHost(flags)),
       attempt('Redis', checkStore),
       attempt('certificate', () => checkCertificate(flags)),
       attempt('gateway', () => checkGateway(upDir)),

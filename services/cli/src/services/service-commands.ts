@@ -81,7 +81,7 @@ export function addServiceCommands(program: Command): void {
 
   withOptions(program.command('backup'), dataDir())
     .description('Copy the data directory of `up`, running or not; `up` can start on the copy')
-    .argument('<dir>', 'the new directory to make')
+    .argument('<dir>', 'the folder that gets the dated copy')
     .action(async (dir, flags) => (await import('./backup')).runBackup(dir, flags));
 
   program

@@ -5,7 +5,7 @@ import { nodeTransport } from '@fleetfind/client/node';
 import { messageOf, type FleetfindError, type SignInLink } from '@fleetfind/contracts';
 import { urlOf } from './addresses';
 import { agentSettings, type HostFlags } from './agent-settings';
-import { loadAgent, loadGateway } from './bundles';
+import { besideCommand, loadAgent, loadGateway } from './bundles';
 import { defaultUpDir } from './default-dirs';
 import { keepRedis } from './kept-redis';
 import { runService, stopRequested, type OnExit } from './lifetime';
@@ -76,7 +76,7 @@ async function serveThisHost(settings: AgentSettings, client: FleetfindClient, o
 }
 
 async function signInLine(client: FleetfindClient, url: string): Promise<string> {
-  const command = process.env['npm_command'] ? 'npx fleetfind' : 'fleetfind';
+  const command = process.env['npm_command'] ? besideCommand('fleetfind.js') : 'fleetfind';
   try {
     const { code } = await client.request<SignInLink>('POST', '/api/sign-in-links');
     return `Sign in: ${url}/#code=${code}\n  (\`${command} sign-in-link\` makes another link.)`;
