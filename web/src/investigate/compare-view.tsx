@@ -17,9 +17,12 @@ export function CompareView({ search: newest, running, openFile }: SearchViewPro
   if (!comparisons.length) return <Empty>{t(running ? 'comparing' : 'nothingToCompare')}</Empty>;
 
   const uneven = comparisons.filter(({ versions }) => versions.length > 1).length;
+  const scarce = comparisons.filter(({ holders }) => holders < search.hostNames.length).length;
   return (
     <div className="relative max-h-128 overflow-y-auto">
-      <p className="px-4 py-2 text-xs text-muted">{t('comparedFiles', { count: comparisons.length, uneven })}</p>
+      <p className="px-4 py-2 text-xs text-muted">
+        {t('comparedFiles', { count: comparisons.length, uneven, scarce })}
+      </p>
       <ul>
         {comparisons.slice(0, listed).map((comparison, at) => (
           <ComparedFile

@@ -56,7 +56,7 @@ export function ComparedFile({ comparison, leading, search, running, openFile }:
   const hostsOf = ({ copies }: FileVersion): string[] => copies.map(({ host }) => host);
   const openButton = ({ sha256, copies }: FileVersion): ReactNode => (
     <>
-      <code title={`SHA-256 ${sha256}`} className="mr-1 font-mono text-muted">
+      <code title={`SHA-256 ${sha256}`} className="mr-1 font-mono text-muted max-sm:hidden">
         {sha256.slice(0, 8)}
       </code>
       <Button size="sm" variant="ghost" icon={FileText} onClick={() => openFile(copies[0])}>

@@ -16,7 +16,8 @@ export const useStrings = defineStrings(
 
     comparing: 'Waiting for the first hash…',
     nothingToCompare: 'No file was hashed.',
-    comparedFiles: '{count, plural, one {# file} other {# files}} compared; {uneven, number} with differences',
+    comparedFiles:
+      '{count, plural, one {# file} other {# files}} compared: {uneven, number} with differences, {scarce, number} not found on every host',
     versions: '{count, number} versions',
     sameOn: '{count, plural, one {On one host} other {The same on # hosts}}',
     hostCount: '{count, plural, one {# host} other {# hosts}}',
@@ -97,8 +98,9 @@ export const useStrings = defineStrings(
     lineCut: '此行的其余部分请下载查看',
 
     comparing: '正在等待第一个哈希值…',
-    nothingToCompare: '没有可对比的文件。',
-    comparedFiles: '已对比 {count, number} 个文件，其中 {uneven, number} 个内容不一致',
+    nothingToCompare: '没有可比对的文件。',
+    comparedFiles:
+      '已比对 {count, number} 个文件，{uneven, number} 个内容不一致，{scarce, number} 个未在每台主机上找到',
     versions: '{count, number} 个版本',
     sameOn: '{count, plural, =1 {仅 1 台主机有} other {# 台主机一致}}',
     hostCount: '{count, number} 台主机',
@@ -114,8 +116,8 @@ export const useStrings = defineStrings(
     open: '打开',
     diffOf: '{odd} 相对于 {usual} 的差异',
     binary: '二进制文件无法显示差异。',
-    'too-large': '文件超过 {mebibytes, number} MiB，无法显示差异，请下载后对比。',
-    'too-different': '不同的行超过 {lines, number} 行，请下载后对比。',
+    'too-large': '文件超过 {mebibytes, number} MiB，无法显示差异，请下载后比对。',
+    'too-different': '不同的行超过 {lines, number} 行，请下载后比对。',
     'same-text': '两者仅在非 UTF-8 字节上不同，或其中一个刚被修改。',
 
     counting: '正在统计…',

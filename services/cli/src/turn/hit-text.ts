@@ -6,10 +6,14 @@ import { localTime } from '../terminal/table';
 
 type Place = Pick<FoundLine, 'host' | 'file' | 'fileBytes'>;
 
+const isSameFile = (a: Place, b: Place): boolean =>
+  a.host === b.host && a.file === b.file && a.fileBytes === b.fileBytes;
+
 /** Gathers the records of a batch, `host:path[:line:text]`, for one write. */
 export class HitText {
   private text = '';
   private bytes: Buffer[] = [];
+  private last?: { place: Place; match: Match };
   private readonly end: string;
 
   constructor(
@@ -26,6 +30,7 @@ export class HitText {
   }
 
   addHit(hit: ResultEvent, query: Query): void {
+    this.endFile();
     const { long, filesOnly } = this.flags;
     const detailed = long || (query.sort && this.look.terminal);
     const figure = filesOnly ? undefined : (hit.matchCount ?? hit.sha256);
@@ -38,20 +43,23 @@ export class HitText {
 
   addLines(event: ResultEvent | LinesEvent, query: Query): void {
     if (this.flags.filesOnly || query.content?.count) return;
-    const matches = event.matches ?? [];
-    let printed = 0;
-    matches.forEach((match, index) => {
-      const { line, before = [], after = [] } = match;
-      const next = matches[index + 1]?.line ?? Infinity;
-      // Neighbouring matches share their context, which is printed once.
-      const addContext = (text: string, number: number): void => {
-        if (number > printed && number < next) this.addRecord(event, `-${(printed = number)}-${this.look.show(text)}`);
-      };
-      before.forEach((text, at) => addContext(text, line - before.length + at));
+    if (!this.last || !isSameFile(this.last.place, event)) this.endFile();
+    for (const match of event.matches ?? []) {
+      const { line, before = [] } = match;
+      const printed = this.addContextAfter(line);
+      before.forEach((text, at) => {
+        const number = line - before.length + at;
+        if (number > printed) this.addContext(event, number, text);
+      });
       this.addLine(event, match);
-      printed = line;
-      after.forEach((text, at) => addContext(text, line + 1 + at));
-    });
+      this.last = query.content?.context ? { place: event, match } : undefined;
+    }
+  }
+
+  /** Adds the context that was held back in case the next match lay within it. */
+  endFile(): void {
+    this.addContextAfter(Infinity);
+    this.last = undefined;
   }
 
   addLine(place: Place, match: Match): void {
@@ -63,6 +71,19 @@ export class HitText {
       this.text += `${bytes}\t${files}\t`;
       this.addRecord({ host, file: path }, '');
     }
+  }
+
+  /** Neighbouring matches share their context, which is printed once. Gives the last line number so far. */
+  private addContextAfter(nextMatch: number): number {
+    if (!this.last) return 0;
+    const { place, match } = this.last;
+    const after = match.after?.slice(0, nextMatch - match.line - 1) ?? [];
+    after.forEach((text, at) => this.addContext(place, match.line + 1 + at, text));
+    return match.line + after.length;
+  }
+
+  private addContext(place: Place, line: number, text: string): void {
+    this.addRecord(place, `-${line}-${this.look.show(text)}`);
   }
 
   private addRecord({ host, file, fileBytes }: Place, rest: string): void {

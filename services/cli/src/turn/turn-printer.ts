@@ -80,6 +80,7 @@ export class TurnPrinter {
   }
 
   private format(event: TurnEvent): void {
+    if (event.type === 'host') this.text.endFile();
     if (event.type !== 'result' && event.type !== 'lines' && event.type !== 'totals') return;
     const query = this.streamed.get(event.searchId);
     if (!query) return;
