@@ -44,7 +44,8 @@ export class ScriptedModel {
   }
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (request.url === '/props' && this.properties) return void response.end(JSON.stringify(this.properties));
+    if (request.url?.startsWith('/props?') && this.properties)
+      return void response.end(JSON.stringify(this.properties));
     if (request.url !== '/v1/chat/completions') return void response.writeHead(404).end();
     this.requests.push((await json(request)) as ModelRequest);
     const {

@@ -4,9 +4,9 @@ import type {
   ChatCompletionMessageParam,
   ChatCompletionTool,
 } from 'openai/resources/chat/completions';
-import { explainFailure, modelError } from './model-errors';
+import { explainFailure, modelError, toolsRefused } from './model-errors';
 import type { ModelSettings } from './model-settings';
-import { mayReasonUntagged, PROVIDERS } from './providers';
+import { llamaDropsTools, mayReasonUntagged, PROVIDERS } from './providers';
 import { ReasoningFilter, type ReasoningHabit } from './reasoning-filter';
 import { ReplyReader, type Chunk, type Reply } from './reply-reader';
 import { replyTokens } from './token-budget';
@@ -37,6 +37,7 @@ function untilAborted<Value>(work: Promise<Value>, signal: AbortSignal): Promise
 export class ChatClient {
   private readonly openai: OpenAI;
   private readonly habits = new Map<string, ReasoningHabit>();
+  private readonly withTools = new Set<string>();
   private readonly withoutTools = new Set<string>();
 
   constructor(
@@ -95,19 +96,28 @@ export class ChatClient {
     const total = deadline(request.timeLeftMs, `took more than ${totalMs / 1_000} s`, 'FLEETFIND_MODEL_TOTAL_SECONDS');
     const signal = AbortSignal.any([request.signal, stop.signal]);
     try {
-      const chunks = await untilAborted(this.openai.chat.completions.create(this.bodyOf(request), { signal }), signal);
+      if (this.settings.provider === 'llama.cpp') await this.checkLlamaTools(request, signal);
+      const sending = this.openai.chat.completions.create(this.bodyOf(request), { signal }).withResponse();
+      const { data: chunks, response } = await untilAborted(sending, signal);
+      if (response.headers.get('server') === 'llama.cpp') await this.checkLlamaTools(request, signal);
       for await (const chunk of chunks as AsyncIterable<Chunk>) {
         idle.refresh();
         reader.read(chunk);
       }
     } catch (error) {
-      if (!signal.aborted) throw error;
+      stop.abort(error);
     } finally {
       clearTimeout(idle);
       clearTimeout(total);
     }
     // An abort ends the SDK's iteration without an error.
     signal.throwIfAborted();
+  }
+
+  private async checkLlamaTools({ model, tools }: ChatRequest, signal: AbortSignal): Promise<void> {
+    if (!tools || this.withTools.has(model)) return;
+    if (await llamaDropsTools(this.settings, model, signal).catch(() => false)) throw toolsRefused();
+    if (!signal.aborted) this.withTools.add(model);
   }
 
   private bodyOf({ model, messages, tools, schema }: ChatRequest): ChatCompletionCreateParamsStreaming {

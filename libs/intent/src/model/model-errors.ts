@@ -13,7 +13,8 @@ export function modelError(code: string, message: string, cause?: unknown): Flee
 export const TOOLS_REFUSED = 'model-no-tools';
 
 export function toolsRefused(): FleetfindError {
-  const remedy = 'vLLM needs --enable-auto-tool-choice and --tool-call-parser; llama.cpp needs --jinja.';
+  const remedy =
+    'vLLM needs --enable-auto-tool-choice and --tool-call-parser; llama.cpp needs --jinja and a template with tools.';
   return modelError(TOOLS_REFUSED, `The model server does not take tools for this model. ${remedy}`);
 }
 

@@ -8,7 +8,7 @@ import { ANSWER_INSTRUCTIONS, jsonInstructions, openingMessages, TOOL_INSTRUCTIO
 import type { Reply } from './reply-reader';
 import { estimateTokens, replyTokens } from './token-budget';
 import { ToolRunner, type Call } from './tool-runner';
-import { planSchemaFor, querySchemaFor, toolsFor } from './tool-schemas';
+import { planSchemaFor, toolsFor } from './tool-schemas';
 
 const planSchema = z.object({ searches: z.array(z.unknown()) });
 
@@ -81,7 +81,7 @@ class ModelTurn {
   private async planThroughJson(): Promise<void> {
     const { mayReadContents, message } = this.task;
     const schema = planSchemaFor(mayReadContents, MAX_SEARCHES);
-    const planning = this.open(jsonInstructions(querySchemaFor(mayReadContents), mayReadContents));
+    const planning = this.open(jsonInstructions(mayReadContents));
     const answering = this.open(ANSWER_INSTRUCTIONS);
     const found: object[] = [];
     do {

@@ -2,6 +2,7 @@ import type { KnownHost, Query } from '@fleetfind/contracts';
 import type { Message } from './chat-client';
 import type { ModelTask } from './model-task';
 import { takeWithin } from './token-budget';
+import { queryOutlineFor } from './tool-schemas';
 
 const LANGUAGES = { en: 'English', zh: 'Simplified Chinese' };
 
@@ -36,11 +37,11 @@ const EXAMPLES: [request: string, searches: Query[]][] = [
 ];
 
 /** A server that constrains decoding does not show the schema to the model, so the prompt has it too. */
-export function jsonInstructions(querySchema: object, mayReadContents: boolean): string {
+export function jsonInstructions(mayReadContents: boolean): string {
   const examples = EXAMPLES.filter(([, searches]) => mayReadContents || !searches.some(({ content }) => content));
   return `${ROLE}
 Turn the request into JSON: {"searches":[query]}. For a general question that needs no search: {"searches":[]}.
-The schema of a query, all fields optional: ${JSON.stringify(querySchema)}
+The schema of a query, all fields optional: ${queryOutlineFor(mayReadContents)}
 ${QUERY_ADVICE}
 Examples:
 ${examples.map(([request, searches]) => `${request}\n${JSON.stringify({ searches })}`).join('\n')}`;

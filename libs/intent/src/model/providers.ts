@@ -18,11 +18,12 @@ export interface Provider {
 
 /** Ollama's default context, beyond which it silently drops messages. */
 const SMALL_CONTEXT = 4_096;
+const MEDIUM_CONTEXT = 8_192;
 const LARGE_CONTEXT = 16_384;
 
 const generic: Provider = {
   replyLimitField: 'max_tokens',
-  contextTokens: SMALL_CONTEXT,
+  contextTokens: MEDIUM_CONTEXT,
   fields: { temperature: 0 },
   // Not `strict`, which would make every field of a query required.
   responseFormat: (schema) => ({ type: 'json_schema', json_schema: { name: 'plan', schema } }),
@@ -40,10 +41,14 @@ export const PROVIDERS: Record<ProviderName, Provider> = {
   openai: { ...generic, replyLimitField: 'max_completion_tokens', contextTokens: LARGE_CONTEXT, fields: {} },
   deepseek: { ...hostedWithJsonObject, fields: { temperature: 0, thinking: { type: 'disabled' } } },
   qwen: { ...hostedWithJsonObject, toolFields: { parallel_tool_calls: true } },
-  ollama: generic,
+  ollama: { ...generic, contextTokens: SMALL_CONTEXT },
   vllm: templated,
-  'llama.cpp': { ...templated, toolFields: { parallel_tool_calls: true } },
-  tgi: { ...generic, responseFormat: (schema) => ({ type: 'json_object', value: schema }) },
+  'llama.cpp': { ...templated, contextTokens: SMALL_CONTEXT, toolFields: { parallel_tool_calls: true } },
+  tgi: {
+    ...generic,
+    contextTokens: SMALL_CONTEXT,
+    responseFormat: (schema) => ({ type: 'json_object', value: schema }),
+  },
   generic,
 };
 
@@ -60,6 +65,21 @@ export function providerAt(baseUrl: string): ProviderName {
 /** As Ollama, vLLM without a tool parser, and llama.cpp without --jinja word it. */
 export function refusesTools(errorMessage: string): boolean {
   return /does not support (tools|function)|enable-auto-tool-choice|requires --jinja/i.test(errorMessage);
+}
+
+/**
+ * llama.cpp accepts tools for a model whose chat template has no place for them, and silently leaves them out.
+ * Only its properties tell.
+ */
+export async function llamaDropsTools(
+  { baseUrl, apiKey }: { baseUrl: string; apiKey?: string },
+  model: string,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const url = `${baseUrl.replace(/(\/v1)?\/*$/, '')}/props?model=${encodeURIComponent(model)}`;
+  const response = await fetch(url, { signal, headers: apiKey ? { authorization: `Bearer ${apiKey}` } : {} });
+  const properties = (await response.json()) as { chat_template_caps?: { supports_tools?: boolean } };
+  return properties.chat_template_caps?.supports_tools === false;
 }
 
 /** Families whose chat template opens `<think>` itself, so that a reply holds only the closing tag. */

@@ -25,7 +25,6 @@ export interface Chunk {
     | null;
   /** Of an error that is not nested under `error`, which the SDK lets through. */
   message?: unknown;
-  system_fingerprint?: string | null;
 }
 
 export interface Reply {

@@ -19,9 +19,30 @@ function toPlainSchema(schema: z.ZodType): Record<string, unknown> {
 }
 
 /** A caller who may not read contents is not offered the fields that do. */
-export function querySchemaFor(mayReadContents: boolean): Record<string, unknown> {
+function querySchemaFor(mayReadContents: boolean): Record<string, unknown> {
   const fields = z.strictObject(queryFields);
   return toPlainSchema(mayReadContents ? fields : fields.omit({ content: true, hash: true, follow: true }));
+}
+
+interface PlainSchema {
+  type?: string | string[];
+  enum?: string[];
+  items?: PlainSchema;
+  properties?: Record<string, PlainSchema>;
+  anyOf?: PlainSchema[];
+  description?: string;
+}
+
+function outline({ type, enum: values, items, properties, anyOf, description }: PlainSchema): string {
+  const fields = Object.entries(properties ?? {}).map(([name, field]) => `${name}: ${outline(field)}`);
+  const choices = values?.map((value) => `"${value}"`) ?? anyOf?.map(outline) ?? [type].flat();
+  const shape = properties ? `{\n${fields.join('\n')}\n}` : items ? `[${outline(items)}]` : choices.join('|');
+  return description ? `${shape} // ${description}` : shape;
+}
+
+/** The schema for a prompt, in about half the tokens of its JSON. */
+export function queryOutlineFor(mayReadContents: boolean): string {
+  return outline(querySchemaFor(mayReadContents));
 }
 
 export function toolsFor(mayReadContents: boolean): ChatCompletionTool[] {

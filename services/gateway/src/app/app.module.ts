@@ -6,6 +6,7 @@ import { ConversationsModule } from '../conversations/conversations.module';
 import { ExportModule } from '../export/export.module';
 import { FilesModule } from '../files/files.module';
 import { FleetModule } from '../fleet/fleet.module';
+import { McpModule } from '../mcp/mcp.module';
 import { MetricsModule } from '../metrics/metrics.module';
 import { SavedSearchesModule } from '../saved-searches/saved-searches.module';
 import { TurnsModule } from '../turns/turns.module';
@@ -22,6 +23,7 @@ import { ApiDescription, OpenApiController } from './openapi.controller';
     AssistantModule,
     ConversationsModule,
     FilesModule,
+    McpModule,
     SavedSearchesModule,
     ExportModule,
   ],
