@@ -1,5 +1,6 @@
 import type { HostState, Skip } from './coverage';
 import type { FileKind, FileLines, Hit, HitDetails, TotalsRow } from './hit';
+import { isoTime } from './iso-time';
 import type { Action, Query } from './query';
 
 export type Planner = 'rules' | 'model' | 'user';
@@ -122,8 +123,8 @@ export function toResultEvent(searchId: string, host: string, hit: Hit): ResultE
     file,
     kind,
     size,
-    modified: new Date(modifiedMs).toISOString(),
-    changed: new Date(changedMs).toISOString(),
+    modified: isoTime(modifiedMs),
+    changed: isoTime(changedMs),
     owner,
     group,
     mode: mode.toString(8).padStart(4, '0'),

@@ -19,6 +19,7 @@ export interface AgentSettings extends Pick<EngineSettings, 'secrets' | 'cache'>
   /** Stand in for what enrolment gave. */
   redisUrl?: string;
   redisCa?: string;
+  gatewayCa?: string;
   logLevel?: string;
 }
 

@@ -77,7 +77,9 @@ async function renew(identity: EnrolledIdentity, settings: AgentSettings): Promi
 export async function enrol(settings: AgentSettings): Promise<EnrolledIdentity> {
   const identity = await openIdentity(settings.dataDir);
   const before = identity.enrolled;
-  const enrolled = before ? await renew({ ...identity, enrolled: before }, settings) : await join(identity, settings);
+  const enrolled = before
+    ? await renew({ ...identity, enrolled: { ...before, gatewayCa: settings.gatewayCa ?? before.gatewayCa } }, settings)
+    : await join(identity, settings);
   if (settings.name && settings.name.toLowerCase() !== enrolled.name.toLowerCase()) {
     throw new Error(
       `${settings.dataDir} belongs to the host "${enrolled.name}", not "${settings.name}". Give each host its own --data-dir.`,

@@ -14,7 +14,8 @@ export function refuseSearch({ output }: ClaimedJob, reason: string): Promise<vo
     searched: [],
     missingPaths: [],
   };
-  return output.write('end', JSON.stringify(end));
+  output.write('end', JSON.stringify(end));
+  return output.flushed();
 }
 
 /** Runs one search and writes its messages. `shutdown` cuts it short. */
@@ -42,17 +43,20 @@ export async function runSearch(
   const progress = setInterval(() => {
     if (scanned === reported.scanned && performance.now() - reported.at < HEARTBEAT_MS) return;
     reported = { scanned, at: performance.now() };
-    void output.write('progress', JSON.stringify({ scanned }));
+    output.write('progress', JSON.stringify({ scanned }));
   }, PROGRESS_MS);
   let following = false;
   const end = await engine.search(
     task,
     {
-      batch: ({ type, json }) => output.write(type, json).then(() => output.drain(signal)),
+      batch: ({ type, json }) => {
+        output.write(type, json);
+        return output.drain(signal);
+      },
       scanned: (count) => (scanned = count),
       following: () => {
         following = true;
-        void output.write('following', '{}');
+        output.write('following', '{}');
       },
     },
     signal,
@@ -60,7 +64,8 @@ export async function runSearch(
   clearTimeout(deadline);
   clearInterval(progress);
   finished.abort();
-  await output.write('end', JSON.stringify(explain(end, following, shutdown.aborted && !job.stopped.aborted)));
+  output.write('end', JSON.stringify(explain(end, following, shutdown.aborted && !job.stopped.aborted)));
+  await output.flushed();
 }
 
 function explain(end: SearchEnd, following: boolean, cutByShutdown: boolean): SearchEnd {

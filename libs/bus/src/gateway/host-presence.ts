@@ -1,10 +1,12 @@
 import { HEARTBEAT_MS, heartbeatSchema, type Heartbeat } from '@fleetfind/contracts';
 import type { Redis } from 'ioredis';
+import { z } from 'zod';
 import { isOutage } from '../connection';
 import { HostKeys } from '../host-keys';
 
 const STALE_MS = 3.5 * HEARTBEAT_MS;
 const MAX_WORKERS = 256;
+const compiledHeartbeat = z.compile(heartbeatSchema);
 
 export interface WorkerPresence {
   heartbeat: Heartbeat;
@@ -19,7 +21,11 @@ function parseBeat(stored: string): Omit<WorkerPresence, 'alive'>[] {
   const [, firstBeat, lastBeat, json = ''] = /^(\d{1,15}) (\d{1,15}) (.*)$/s.exec(stored) ?? [];
   try {
     return [
-      { heartbeat: heartbeatSchema.parse(JSON.parse(json)), firstBeat: Number(firstBeat), lastBeat: Number(lastBeat) },
+      {
+        heartbeat: compiledHeartbeat.parse(JSON.parse(json)),
+        firstBeat: Number(firstBeat),
+        lastBeat: Number(lastBeat),
+      },
     ];
   } catch {
     return [];

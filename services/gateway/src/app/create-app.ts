@@ -27,7 +27,12 @@ export async function createApp(
     routerOptions: { maxParamLength: 2_000 },
   });
   const root = { module: AppModule, imports: [InfrastructureModule.using(settings, log, connections)] };
-  const app = await NestFactory.create<NestFastifyApplication>(root, adapter, { logger: false, abortOnError: false });
+  const app = await NestFactory.create<NestFastifyApplication>(root, adapter, {
+    logger: false,
+    abortOnError: false,
+    bodyParser: false,
+  });
+  adapter.getInstance().removeContentTypeParser('text/plain');
   app.useGlobalFilters(new ErrorFilter(log));
   app.useGlobalPipes(
     new StandardSchemaValidationPipe({

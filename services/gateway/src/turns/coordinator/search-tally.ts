@@ -1,5 +1,11 @@
 import type { HitsItem, LogItem } from '@fleetfind/bus/gateway';
-import { toResultEvent, type ResultEvent, type SearchReport, type TotalsEvent } from '@fleetfind/contracts';
+import {
+  toResultEvent,
+  type ResultEvent,
+  type SearchReport,
+  type TotalsEvent,
+  type TotalsRow,
+} from '@fleetfind/contracts';
 
 const SAMPLE_HITS = 50;
 const COUNTED_DIRECTORIES = 10_000;
@@ -7,8 +13,16 @@ const REPORTED_DIRECTORIES = 10;
 const COMPARED_FILES = 20;
 const ROWS_PER_HOST = 20;
 
+const addRows = (a: TotalsRow, b: TotalsRow): TotalsRow => ({
+  path: '…',
+  files: a.files + b.files,
+  bytes: a.bytes + b.bytes,
+});
+
 /** The shape of one search's results, in bounded memory. */
 export class SearchTally {
+  /** With totals by host, rows do not overlap, so those that are not kept still count toward the sum. */
+  private rowsAddUp = false;
   private readonly sample: ResultEvent[] = [];
   private directories: Map<string, number> | undefined = new Map();
   private readonly totals = new Map<string, TotalsEvent>();
@@ -16,10 +30,13 @@ export class SearchTally {
   private readonly versions = new Map<string, Map<string, string[]>>();
 
   add(item: LogItem): void {
+    if (item.type === 'tool_call') this.rowsAddUp = item.args.totals?.by === 'host';
     if (item.type === 'hits') this.addHits(item);
     if (item.type !== 'totals') return;
     const rows = [...(this.totals.get(item.host)?.rows ?? []), ...item.rows];
-    this.totals.set(item.host, { ...item, rows: rows.sort((a, b) => b.bytes - a.bytes).slice(0, ROWS_PER_HOST) });
+    const dropped = rows.sort((a, b) => b.bytes - a.bytes).splice(ROWS_PER_HOST);
+    if (this.rowsAddUp && dropped.length) rows.push([rows.pop()!, ...dropped].reduce(addRows));
+    this.totals.set(item.host, { ...item, rows });
   }
 
   report(): Pick<SearchReport, 'sample' | 'directories' | 'totals' | 'versions'> {

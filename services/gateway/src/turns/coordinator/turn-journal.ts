@@ -38,6 +38,7 @@ export class TurnJournal {
 
   private note(item: LogItem): void {
     const last = this.transcript.at(-1);
+    if (item.type === 'tool_call') this.tally(item.searchId).add(item);
     if (item.type === 'hits' || item.type === 'lines' || item.type === 'totals') {
       this.firstHitAt ??= Date.now();
       this.tally(item.searchId).add(item);
