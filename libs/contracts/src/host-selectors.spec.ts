@@ -19,6 +19,7 @@ it.each([
   [['web-*, env=prod'], ['web-01']],
   [['web-*', '!web-07'], ['web-01']],
   [['!env=prod'], ['web-07']],
+  [['web-*', ' !web-07, !env=test'], ['web-01']],
   [['role=web,!web-0[1-3]'], ['web-07']],
 ])('selects %j', (selectors, expected) => {
   expect(names(selectHosts(hosts, selectors))).toEqual(expected);

@@ -41,11 +41,14 @@ function compileTerm(term: string): HostTest {
 }
 
 function compileSelector(selector: string): HostTest {
-  const terms = selector.split(',').map((term) => compileTerm(term.trim()));
+  const terms = termsOf(selector).map(compileTerm);
   return (host) => terms.every((term) => term(host));
 }
 
-export const leavesOut = (selector: string): boolean => selector.startsWith('!') && !selector.includes(',');
+const termsOf = (selector: string): string[] => selector.split(',').map((term) => term.trim());
+
+/** Whether a selector only narrows what the others select, as `!web-07` or `!web-07,!web-08` does. */
+export const leavesOut = (selector: string): boolean => termsOf(selector).every((term) => term.startsWith('!'));
 
 /** The hosts that match any selector and no `!` selector. Absent selectors, or only `!` ones, start from all. */
 export function filterHosts<Host extends KnownHost>(hosts: readonly Host[], selectors: readonly string[] = []): Host[] {
@@ -65,7 +68,8 @@ export function selectHosts<Host extends KnownHost>(hosts: readonly Host[], sele
       'There is no host that you may search. An admin can add one with a join token.',
     );
   }
-  const unmatched = selectors.find(
+  const named = selectors.flatMap((selector) => (leavesOut(selector) ? termsOf(selector) : selector));
+  const unmatched = named.find(
     (selector) => !hosts.some(compileSelector(leavesOut(selector) ? selector.slice(1) : selector)),
   );
   const selected = unmatched === undefined ? filterHosts(hosts, selectors) : [];
