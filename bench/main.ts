@@ -7,6 +7,7 @@ import { preparePeers } from './harness/peers';
 import type { Suite } from './harness/suite';
 import { cellsOf, markdownTable, type Row } from './harness/table';
 import { bulk } from './suites/bulk';
+import { inConsole } from './suites/console';
 import { contents } from './suites/contents';
 import { fleet } from './suites/fleet';
 import { interfaces } from './suites/interfaces';
@@ -24,6 +25,7 @@ const SUITES: Record<string, Suite> = {
   growth,
   fleet,
   interfaces,
+  console: inConsole,
   scale,
   load,
   reactions,
