@@ -68,6 +68,7 @@ export const CONTENTS = [
   ),
   clause('(NOT? (WITH | MATCH) | &WITHOUT NOT) texts LINES?', holdingIfPlain, 1.5),
   clause(`GREP FILLER? FOR? ${LABEL}* texts`, (m) => ({ ...holding(m), cue: 'grep' })),
+  clause('REPORTS &(literal | MESSAGE) texts | GREP FOR? &CHANGE forced &IN', holding),
   clause('(SEARCH | FIND) CONTENT texts | CONTENT (SEARCH | FIND) FOR? texts', holding),
   clause(
     '(SEARCH | FIND | FOR) FOR? literal &(IN !SYSTEM (EVERY | REGULAR | SLASH)* (FILE | LOGS | names))',

@@ -3,9 +3,11 @@ import { globOfValue, globsOfPart, isFileName } from '../name-globs';
 import { clause, term, type Match } from '../production';
 
 export const ITS_NAME = '(FILE POSSESSIVE?)? NAME';
-const IN_NAME = `((IN ${ITS_NAME}) | ${ITS_NAME})`;
+const IN_NAME = `((IN | OF) ${ITS_NAME} | ${ITS_NAME} &(END | STOP | COMMA))`;
 export const LABELLED = '(TEXT | PATTERN)?';
 const GIVEN = '(values | forced | phrase)';
+/** Before the word that says what it is, and with none ahead of it, a value cannot be just any word. */
+const LEADING = '(values | phrase)';
 const JOIN = '(COMMA | SLASH | COMMA? (AND | OR))';
 
 function given(m: Match): Value[] {
@@ -83,17 +85,17 @@ export const NAMES = [
   ),
   term(
     'name',
-    `${ITS_NAME}? STARTS (TEXT | PATTERN | NAME | AT_START | LETTER)? ${GIVEN} ${IN_NAME}? | ${ITS_NAME}? (BY | WITH)? ${GIVEN} AT_START ${IN_NAME}?`,
+    `${ITS_NAME}? STARTS (TEXT | PATTERN | NAME | AT_START | LETTER)? ${GIVEN} ${IN_NAME}? | ${ITS_NAME}? ((BY | WITH) ${GIVEN} | ${LEADING}) AT_START ${IN_NAME}?`,
     part('prefix'),
   ),
   term(
     'name',
-    `${ITS_NAME}? ENDS (TEXT | PATTERN | NAME | LETTER)? ${GIVEN} ${IN_NAME}? | ${ITS_NAME}? (BY | WITH)? ${GIVEN} AT_END ${IN_NAME}?`,
+    `${ITS_NAME}? ENDS (TEXT | PATTERN | NAME | LETTER)? ${GIVEN} ${IN_NAME}? | ${ITS_NAME}? ((BY | WITH) ${GIVEN} | ${LEADING}) AT_END ${IN_NAME}?`,
     part('suffix'),
   ),
   term(
     'name',
-    `${ITS_NAME}? (ENDS | WITH | BY)? (EXT (AS | LIKE | WITH)? ${GIVEN} TEXT? | ${GIVEN} (AS | NAME)? EXT) AT_END?`,
+    `${ITS_NAME}? (ENDS | WITH | BY)? (EXT (AS | LIKE | WITH)? ${GIVEN} TEXT? | ${LEADING} (AS | NAME)? EXT) AT_END?`,
     part('extension'),
   ),
   term(
@@ -101,7 +103,11 @@ export const NAMES = [
     `${ITS_NAME} INSIDE? (CONTAIN | WITH | LIKE | WITH? TEXT) ${LABELLED} ${GIVEN} (TEXT | CONTENT)? | (NAMED LIKE | LIKE NAMED?) ${GIVEN} LIKE? | NAMED ${GIVEN} LIKE`,
     (m) => (m.has('NAME', 'NAMED') || /\p{Script=Han}{3}/u.test(m.text) ? part('middle')(m) : undefined),
   ),
-  term('name', `(CONTAIN | WITH)? ${LABELLED} ${GIVEN} TEXT? (IN | AS PART) ${ITS_NAME}`, part('middle')),
+  term(
+    'name',
+    `((CONTAIN | WITH) ${LABELLED} ${GIVEN} | ${LABELLED} ${LEADING}) TEXT? (IN | AS PART) ${ITS_NAME}`,
+    part('middle'),
+  ),
   term('name', `${ITS_NAME} INSIDE? (CONTAIN | WITH) SPACES | (CONTAIN | WITH) SPACES IN ${ITS_NAME}`, () => ({
     part: 'middle',
     globs: ['* *'],

@@ -4,7 +4,7 @@ import { scanned, term, type Match, type Sentence } from '../production';
 
 /** Classes whose words are as likely to be data as grammar. */
 const OPEN = new Set(
-  `EXTENSION FILENAME PROGRAM KIND SUCH_FILES LOGS LOG_NAME TOPIC ERRORS ROOT FORMAT TIMEOUT SITUATION MONTH SETTING DIR_NAME LAYOUT ABOUT_PRINT0 EXTRA TAG TOP_DIR AND_SO_ON REMARK ASIDE ORDER ENVIRONMENT`.split(
+  `EXTENSION FILENAME PROGRAM KIND SUCH_FILES LOGS LOG_NAME TOPIC ERRORS ROOT FORMAT TIMEOUT SITUATION MONTH IDLE SETTING DIR_NAME LAYOUT ABOUT_PRINT0 EXTRA TAG TOP_DIR AND_SO_ON REMARK ASIDE ORDER ENVIRONMENT`.split(
     ' ',
   ),
 );
@@ -14,6 +14,8 @@ const CLOSED = new Set(
 );
 /** Classes at which unquoted Chinese text ends. */
 const AFTER_CHINESE = ['END', 'POSSESSIVE', 'COMMA', 'STOP', 'AT_START', 'AT_END', 'TEXT', 'OR', 'LEFT_OUT'];
+/** Classes whose words of two characters or more show that a stretch of Chinese is not all data. */
+const NOT_IN_CHINESE = new Set('FILE DIR RECENT AND INSIDE GLUE CONTAIN MODIFIED NAME SORT BEYOND'.split(' '));
 const MAX_PHRASE = 12;
 /** Classes whose words may go on a run of unquoted Latin text. */
 const IN_PHRASE = new Set('TOPIC ERRORS LOG_NAME TIMEOUT REMARK ASIDE PROGRAM SETTING LAYOUT ROOT'.split(' '));
@@ -72,10 +74,10 @@ function chinesePhrase(start: number, sentence: Sentence): number {
   const { atoms } = sentence;
   const isGrammar = (at: number): boolean =>
     sentence.classesAt(at).some((name) => {
-      const isLong = sentence.readings(name, at).some((word) => word.end > at + 1);
-      return at === start
-        ? CLOSED.has(name) || (isLong && !OPEN.has(name))
-        : isLong && /^(?:FILE|DIR|ABOVE|BELOW|RECENT|AND|INSIDE|GLUE|CONTAIN|MODIFIED|NAME|SORT|BEYOND)$/.test(name);
+      const end = sentence.readings(name, at).at(-1)?.end ?? at;
+      if (at === start) return CLOSED.has(name) || (end > at + 1 && !OPEN.has(name));
+      if (name === 'ABOVE' || name === 'BELOW') return sentence.readings('number', end).length > 0;
+      return end > at + 1 && NOT_IN_CHINESE.has(name);
     });
   const endsWord = (name: string): boolean => sentence.readings(name, start - 1).some((word) => word.end === start + 1);
   if (sentence.classesAt(start - 1).some(endsWord)) return start;
@@ -97,7 +99,7 @@ function listOf(m: Match): ValueList | undefined {
   return sorts.size > 1 && !m.has('AND', 'OR') ? undefined : { items, both: m.has('AND') };
 }
 
-const OTHER_ITEMS = '((COMMA | COMMA? (OR | AND)) !(path | host | size | age | mode) value)*';
+const OTHER_ITEMS = '((COMMA | COMMA? (OR | AND)) !(path | host | size | age | mode PERM) value)*';
 
 export const VALUES = [
   scanned('literal', (atom, at, sentence) => {

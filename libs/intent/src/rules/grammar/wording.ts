@@ -15,13 +15,17 @@ export const WORDING = [
   clause('SHOW', { cue: 'find' }, 0.4),
   clause('ONLY', { cue: 'only' }, 0.5),
   clause('REFINE', { cue: 'refine' }, 0.45),
-  clause('&START FILLER* (TIME | PATH | HOST | DIR | SIZE)? SWITCH_TO !(mode &END) | &START AGAIN &(END | STOP)', {
-    cue: 'refine',
-  }),
+  clause(
+    '&START FILLER* (TIME | PATH | HOST | DIR | SIZE)? SWITCH_TO !(mode &END) | &START AGAIN &(END | STOP)',
+    { cue: 'refine' },
+    0.45,
+  ),
   clause('ANY_TIME', { cue: 'any-time' }),
   clause('ALSO', { cue: 'also' }, 0.25),
   clause('MORE', { cue: 'more' }),
   clause('GLUE | FILLER | SITUATION | COMMA | STOP | OPEN | CLOSE | DASH | AND', {}, 0.3),
+  // These say nothing, unless they say what sort of file.
+  clause('IDLE !(FILE | DIR | DIRS | LOGS | KIND)', {}, 0.3),
   clause('IN | ON | FOR | WITH | INSIDE | UPON | RESULTS | CURRENT SEARCH?', {}, 0.6),
 
   // How to print the hits is up to the client, so such wording asks for nothing.
@@ -31,7 +35,7 @@ export const WORDING = [
     1.3,
   ),
   clause(
-    `(SHOW | WITH | FILLER | FIND | AND) (ONLY | FILE | FILLER | OUTPUT)* ${DETAIL} (${ALSO_DETAIL})* FILE?`,
+    `(SHOW | WITH | ALONG | FIND | AND) (ONLY | FILE | FILLER | OUTPUT)* ${DETAIL} (${ALSO_DETAIL})* FILE? !(CONTAIN | STARTS | ENDS)`,
     {},
     1.3,
   ),
@@ -61,7 +65,12 @@ export const WORDING = [
   clause('SO_THAT (MATCH | FIND | SHOW) (FILE | LIKE | bareName | COMMA | AND | AND_SO_ON)+ &(END | STOP)', {}),
   clause('(REDIRECT ERRORS+ | ERRORS+ REDIRECT) TO path', (m) => (m.get('path') === '/dev/null' ? {} : undefined)),
   // An aside between marks, such as "disk is full again!", made only of words that set no condition.
-  clause(`&START ${ASIDE}* REMARK (${ASIDE} | REMARK)* &(END | STOP | COMMA | CLOSE | DASH | COLON)`, {}, 1.5),
+  clause(
+    `&START ${ASIDE}* REMARK (${ASIDE} | REMARK)* &(END | STOP | COMMA | CLOSE | COLON)`,
+    // A lone adjective, as in "jobs (failed)", is a condition.
+    (m) => (/^[a-z]+(?:ed|ing|ous)$|^(?:slow|full|down|stuck|lost|wrong)$/i.test(m.text) ? undefined : {}),
+    1.5,
+  ),
 
   clause('QUESTION_TAG &(END | STOP | COMMA)', {}),
   clause('NOT FILLER? CHANGE (FILLER | FILE)?', {}),
