@@ -6,9 +6,9 @@ import {
   type SearchEnd,
   type SearchTask,
 } from '@fleetfind/contracts';
-import { inspectFiles } from './stages';
+import { inspectFiles } from './content/inspect-files';
 import type { SearchObserver } from './engine-api';
-import { followFiles } from './stages';
+import { followFiles } from './follow/follow-files';
 import { toBytePath, toText } from './paths/byte-path';
 import { endOfAbort, LONGEST_REASON } from './process/messages';
 import { Coverage } from './results/coverage';

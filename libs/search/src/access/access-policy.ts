@@ -3,13 +3,24 @@ import { realpath } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { EngineSettings } from '../engine-api';
-import type { BytePath } from '../search-run';
+import { isWithin, toBuffer, toBytePath, type BytePath } from '../paths/byte-path';
+import { SecretLinks } from './secret-links';
 import { SecretNames } from './secret-names';
 
 /** A configured path and the place that it leads to. */
 export interface Root {
   path: BytePath;
   realPath: BytePath;
+}
+
+/** What the walk knows of this host's file systems. */
+export interface FileSystemView {
+  /** Whether calls on this path may hang, and so must not be made on the main thread. */
+  isRemote(realPath: BytePath): boolean;
+  /** Resolves links as far as that can be done. With `mountPath`, the way leads onto a mount that is not entered. */
+  resolve(path: BytePath, signal: AbortSignal): Promise<{ realPath: BytePath; error?: string; mountPath?: BytePath }>;
+  /** The real paths of the regular files in all roots. */
+  listFiles(): AsyncIterable<BytePath[]>;
 }
 
 interface Place {
@@ -21,20 +32,13 @@ interface Place {
 /** How long a path on a hung mount may hold up the others. Its last known place then stands. */
 const RESOLVE_PATIENCE_MS = 2_000;
 
-export function isWithin(path: BytePath, directory: BytePath): boolean {
-  return (
-    directory === '/' ||
-    (path.startsWith(directory) && (path.length === directory.length || path[directory.length] === '/'))
-  );
-}
-
 function normalize(path: string): BytePath {
-  return Buffer.from(posix.resolve(path)).toString('latin1');
+  return toBytePath(posix.resolve(path));
 }
 
 function resolvePlace(place: Place): Promise<unknown> {
   if (place.resolving) return place.resolving;
-  const resolved = realpath(Buffer.from(place.path, 'latin1'), 'latin1')
+  const resolved = realpath(toBuffer(place.path), 'latin1')
     .catch(() => undefined)
     .then((realPath) => Object.assign(place, { realPath, resolving: undefined }));
   place.resolving = Promise.race([resolved, delay(RESOLVE_PATIENCE_MS, undefined, { ref: false })]);
@@ -52,7 +56,12 @@ export class AccessPolicy {
   /** Every root as configured, whether it exists or not. */
   readonly rootPaths: BytePath[];
 
-  constructor(settings: EngineSettings) {
+  readonly secretLinks: SecretLinks;
+
+  constructor(
+    settings: EngineSettings,
+    readonly view: FileSystemView,
+  ) {
     this.rootPaths = [...new Set(settings.roots.map(normalize))];
     if (this.rootPaths.includes('/')) {
       throw new FleetfindError(
@@ -63,6 +72,7 @@ export class AccessPolicy {
     }
     this.rootPlaces = this.rootPaths.map((path) => ({ path }));
     this.privatePlaces = settings.privatePaths.map((path) => ({ path: normalize(path) }));
+    this.secretLinks = new SecretLinks(this, view);
     this.secretNames = new SecretNames(settings.secrets);
   }
 
@@ -78,11 +88,6 @@ export class AccessPolicy {
   allows(realPath: BytePath, scope: Scope): boolean {
     if (!this.roots.some((root) => isWithin(realPath, root.realPath))) return false;
     return this.realScopePaths(scope)?.some((path) => isWithin(realPath, path)) ?? true;
-  }
-
-  /** Whether a path that could not be resolved is spelled as one that is allowed, so that "missing" reveals nothing. */
-  allowsSpelling(path: BytePath, scope: Scope): boolean {
-    return this.throughRoots(path).some((realPath) => this.allows(realPath, scope));
   }
 
   /** The outermost allowed places at or below a path that is itself not allowed, such as `/` or `/var`. */

@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import type { BytePath } from '../search-run';
+import { baseName, toBytePath, type BytePath } from '../paths/byte-path';
 
 /** A glob without "/" names a file anywhere; a relative one names a path's last parts. */
 const BUILT_IN_SECRETS = [
@@ -18,6 +18,8 @@ const BUILT_IN_SECRETS = [
   ...['.vault-token', '.netrc', '.git-credentials', '.npmrc', '.pypirc', '.config/gh/hosts.yml'],
   // Database credentials
   ...['.pgpass', '.pg_service.conf', '.my.cnf', '.mylogin.cnf', 'mysql/debian.cnf', '.mysql_secret', '.erlang.cookie'],
+  // The data of any user's fleetfind
+  '.local/share/fleetfind{,-agent}/**',
   // Histories
   ...['.*_history', '.history', '.zhistory', '.histfile', 'fish_history', '.dbshell', '.viminfo'],
 ];
@@ -35,7 +37,7 @@ function compileGlobs(globs: string[]): PathTest {
     const sources = some.map((glob) => picomatch.makeRe(glob, { dot: true, fastpaths: false }).source);
     return new RegExp(sources.join('|') || '(?!)', 'is');
   };
-  const byteGlobs = globs.map((glob) => Buffer.from(glob).toString('latin1'));
+  const byteGlobs = globs.map(toBytePath);
   const names = anyOf(byteGlobs.filter((glob) => !glob.includes('/')));
   const pathGlobs = byteGlobs
     .filter((glob) => glob.includes('/'))
@@ -69,7 +71,7 @@ export class SecretNames {
   }
 
   isAllowed(path: BytePath): boolean {
-    return this.allowed(path, path.slice(path.lastIndexOf('/') + 1));
+    return this.allowed(path, baseName(path));
   }
 
   /** Whether the path names a secret, or a backup or editor's copy of one. */

@@ -2,13 +2,14 @@ import { FleetfindError, messageOf, type HostTask, type Preview, type SearchEnd 
 import { AccessPolicy } from '../access/access-policy';
 import { ListingCache } from '../cache/listing-cache';
 import type { EngineSettings } from '../engine-api';
-import { downloadFile } from '../stages';
-import { previewFile } from '../stages';
+import { downloadFile } from '../files/download-file';
+import { previewFile } from '../files/preview-file';
 import type { BytePath } from '../paths/byte-path';
 import { Search } from '../search';
 import type { Inotify } from '../sys/inotify';
 import { BackgroundIndex } from '../walk/background-index';
 import { findCandidates } from '../walk/candidates';
+import { resolvePaths } from '../walk/resolve-paths';
 import { findStartPaths } from '../walk/start-paths';
 import { beginWalk, NO_REPORT, type EngineParts } from '../walk/walk-context';
 import type { WorkerPool } from '../workers/worker-pool';
@@ -47,7 +48,12 @@ export class EngineServer {
   private readonly tasks = new Map<number, RunningTask>();
 
   constructor(settings: EngineSettings, pool: WorkerPool, inotify: Inotify | undefined) {
-    const policy = new AccessPolicy(settings);
+    const policy = new AccessPolicy(settings, {
+      isRemote: (realPath) => this.parts.cache.mounts.mountOf(realPath).kind === 'remote',
+      resolve: async (path, signal) =>
+        (await resolvePaths(beginWalk(this.parts, { signal, turns: 0 }, NO_REPORT), [path]))[0]!,
+      listFiles: () => this.everyFile(),
+    });
     this.parts = { pool, policy, cache: new ListingCache(pool, inotify, settings.cache) };
     this.index = new BackgroundIndex(this.parts);
     const reporting = setInterval(() => this.postStatus(), STATUS_MS);

@@ -1,0 +1,51 @@
+import { FleetfindError } from '@fleetfind/contracts';
+import iconv from 'iconv-lite';
+import { isAscii, isUtf8 } from 'node:buffer';
+
+export const UTF8_BOM = '\xef\xbb\xbf';
+const WIDE_BOMS = [
+  ['\xff\xfe\0\0', 'utf-32le'],
+  ['\0\0\xfe\xff', 'utf-32be'],
+  ['\xff\xfe', 'utf-16le'],
+  ['\xfe\xff', 'utf-16be'],
+] as const;
+/** In UTF-8 a Chinese character takes three bytes or more. */
+const LONG_SEQUENCE_LEAD = 0xe0;
+
+export type LineEncoding = 'utf8' | 'gb18030';
+
+export function checkEncoding(encoding: string | undefined): void {
+  if (encoding === undefined || iconv.encodingExists(encoding)) return;
+  const message = `Unknown encoding "${String(encoding)}". Use a name such as big5, shift_jis, windows-1252 or utf-16le.`;
+  throw new FleetfindError(400, 'bad-query', message);
+}
+
+/** The encoding that a whole file must be converted from, if any. A byte order mark wins over what was asked. */
+export function encodingToConvert(head: string, asked: string | undefined): string | undefined {
+  if (head.startsWith(UTF8_BOM)) return undefined;
+  return WIDE_BOMS.find(([mark]) => head.startsWith(mark))?.[1] ?? asked;
+}
+
+/** Converts a stream to UTF-8, keeping a character that is split between two calls. */
+export function converterFrom(encoding: string): (bytes: Buffer) => Buffer {
+  const decoder = iconv.getDecoder(encoding);
+  return (bytes) => Buffer.from(decoder.write(bytes));
+}
+
+export function toGb18030(text: string): Buffer {
+  return Buffer.from(iconv.encode(text, 'gb18030'));
+}
+
+export function decode(line: Buffer, encoding: LineEncoding): string {
+  return encoding === 'utf8' ? line.toString() : iconv.decode(line, encoding);
+}
+
+/** Short GB18030 words such as 状态 are valid UTF-8 too. */
+export function mayBeGb18030(line: Buffer): boolean {
+  return !isUtf8(line) || (!isAscii(line) && line.every((byte) => byte < LONG_SEQUENCE_LEAD));
+}
+
+/** A line is UTF-8 if it is valid as such. One that is valid both ways goes with the start of its file. */
+export function encodingOf(line: Buffer, fileIsUtf8: boolean): LineEncoding {
+  return (fileIsUtf8 ? !isUtf8(line) : mayBeGb18030(line)) ? 'gb18030' : 'utf8';
+}
