@@ -1,5 +1,6 @@
 import type { AuditPage } from '@fleetfind/contracts';
 import { startFleet, type TestFleet } from '@fleetfind/testkit';
+import { launchBrowser } from '@fleetfind/testkit/browser';
 import { CookieClient, statusOf } from './cookie-client';
 import { IdentityProvider, type Visitor } from './identity-provider';
 
@@ -56,6 +57,20 @@ it("signs in an invited person with their account's rights, until the invitation
   await fleet.json('/api/users/ada@example.com', { method: 'PATCH', body: { oidc: false } });
   expect(await statusOf(browser)).toBe(401);
   expect(await signIn(verified('ada'))).toMatchObject({ landing: NO_ACCESS, status: 401 });
+});
+
+it("works in a browser, whose cookies must survive the provider's redirects", async () => {
+  await invite('clicker');
+  provider.visitor = verified('clicker');
+  const browser = await launchBrowser(['--no-proxy-server']);
+  try {
+    const page = await browser.newPage({ locale: 'en-US' });
+    await page.goto(fleet.url);
+    await page.locator('a[href="/api/sign-in/oidc"]').click();
+    expect(await page.getByRole('navigation').innerText()).toContain('clicker@example.com');
+  } finally {
+    await browser.close();
+  }
 });
 
 it('gives an unknown person nothing, and tells the admin who it was', async () => {

@@ -34,6 +34,11 @@ describe('users and tokens', () => {
     expect(await tokensOf(fleet)).toContainEqual(info);
   });
 
+  it('never reads an exclusion as a grant', async () => {
+    const api = await fleet.as('excluded', { role: 'viewer', hosts: ['web-*', ' !web-07', '!web-08, !web-09'] });
+    expect(await api.json('/api/me')).toMatchObject({ hosts: ['web-*', '!web-07', '!web-08', '!web-09'] });
+  });
+
   it('keeps tokens within their account, also when that is narrowed', async () => {
     await fleet.json('/api/users', { body: { name: 'ada', role: 'searcher', hosts: ['web-*'], password } });
     await expect(fleet.as('ada', { role: 'searcher' })).rejects.toThrow('exceeds-account');
@@ -66,6 +71,9 @@ describe('users and tokens', () => {
     ['/api/tokens', { body: { name: 'cy', role: 'viewer', hosts: [] } }, 400, 'hosts'],
     ['/api/tokens', { body: { name: 'cy', role: 'viewer', path: ['/etc'] } }, 400, 'path'],
     ['/api/tokens', { body: { name: 'cy', role: 'viewer', paths: ['etc'] } }, 400, 'absolute'],
+    ['/api/tokens', { body: { name: 'cy', role: 'viewer', paths: ['/var/log/*'] } }, 400, 'not a glob'],
+    ['/api/tokens', { body: { name: 'cy', role: 'viewer', hosts: ['*', '！db-01'] } }, 400, 'one name'],
+    ['/api/tokens', { body: { name: 'cy', role: 'viewer', hosts: ['!db-01 !db-02'] } }, 400, 'one name'],
     ['/api/users/nobody', patch({ role: 'admin' }), 404, 'no user'],
     ['/api/tokens/none', DELETE, 404, 'No token'],
   ])('refuses %s %j', async (path, call, status, cause) => {

@@ -12,7 +12,7 @@ export interface AuditEntry {
   time: string;
   category: AuditCategory;
   actor: string;
-  /** Such as `search`, `download` or `token.create`. */
+  /** Such as `search`, `file.download` or `token.create`. */
   action: string;
   details: Record<string, unknown>;
 }

@@ -13,11 +13,38 @@ export const userNameSchema = z
   .max(200)
   .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._@+'·-]*$/u, "may hold only letters, digits, spaces and . _ @ + ' -");
 
-/** `hosts` and `paths` are written as in a Query; absent means all. */
+const SELECTOR_TERM = /^(?:!\s*)?(?:[\p{L}\p{N}._-]+\s*=\s*)?[\p{L}\p{N}._*?[\]!^-]+$/u;
+const termsOf = (selector: string): string[] => selector.split(',').map((term) => term.trim());
+
+/** Stricter than in a Query: here an exclusion that does not work would silently grant more than was meant. */
+const grantedHostsSchema = z
+  .array(
+    hostSelectorSchema
+      .trim()
+      .refine(
+        (selector) => termsOf(selector).every((term) => SELECTOR_TERM.test(term)),
+        'must be one name, glob or label, such as web-*, !web-07 or web-*,env=prod',
+      ),
+  )
+  .min(1)
+  // Beside other selectors, "!a,!b" as one would add every other host.
+  .overwrite((selectors) =>
+    selectors.flatMap((selector) =>
+      termsOf(selector).every((term) => term.startsWith('!')) ? termsOf(selector) : selector,
+    ),
+  )
+  .max(LIMITS.listLength);
+
+const grantedPathSchema = pathSchema.refine(
+  (path) => !/[*?]/.test(path),
+  'must be a directory or file, not a glob; a directory includes all that is below it',
+);
+
+/** An absent list means all. `hosts` are selectors as in a Query; `paths` are plain paths. */
 export const grantSchema = z.strictObject({
   role: z.enum(ROLES),
-  hosts: z.array(hostSelectorSchema).min(1).max(LIMITS.listLength).optional(),
-  paths: z.array(pathSchema).min(1).max(LIMITS.listLength).optional(),
+  hosts: grantedHostsSchema.optional(),
+  paths: z.array(grantedPathSchema).min(1).max(LIMITS.listLength).optional(),
 });
 export type Grant = z.infer<typeof grantSchema>;
 

@@ -2,6 +2,7 @@ import type { AuditCategory, AuditEntry } from '@fleetfind/contracts';
 import { Braces } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useFormat } from '../i18n/format';
+import { OWN_LINE, StackedRows } from '../people/stacked-rows';
 import { Badge, type Tone } from '../ui/badge';
 import { IconButton } from '../ui/button';
 import { CopyBlock } from '../ui/copy';
@@ -58,8 +59,12 @@ export function AuditTable({ entries, onUser }: { entries?: AuditEntry[]; onUser
       ),
     },
     { header: t('kind'), cell: ({ category }) => <Badge tone={TONE[category]}>{categoryName(category)}</Badge> },
-    { header: t('action'), className: 'font-mono text-xs whitespace-nowrap', cell: ({ action }) => action },
-    { header: t('details'), className: 'w-full', cell: ({ details }) => <Details details={details} /> },
+    {
+      header: t('action'),
+      className: `font-mono text-xs font-medium whitespace-nowrap ${OWN_LINE}`,
+      cell: ({ action }) => action,
+    },
+    { header: t('details'), className: `w-full ${OWN_LINE}`, cell: ({ details }) => <Details details={details} /> },
     {
       header: 'JSON',
       kind: 'actions',
@@ -75,7 +80,9 @@ export function AuditTable({ entries, onUser }: { entries?: AuditEntry[]; onUser
   ];
   return (
     <>
-      <Table label={t('audit')} columns={columns} rows={entries} rowKey={({ id }) => id} empty={t('noEntries')} />
+      <StackedRows>
+        <Table label={t('audit')} columns={columns} rows={entries} rowKey={({ id }) => id} empty={t('noEntries')} />
+      </StackedRows>
       {shown && (
         <Dialog size="md" title={shown.action} onClose={() => setShown(undefined)}>
           <CopyBlock text={JSON.stringify(shown, null, 2)} />

@@ -20,7 +20,7 @@ function Chart({ title, note, layout, bars, formatValue }: ChartProps): ReactNod
   const scale = layout === 'columns' && highest > 0 && t('highest', { value: (formatValue ?? format.count)(highest) });
   return (
     <div className="card flex min-w-0 flex-col gap-3 p-4">
-      <div className="flex flex-wrap items-baseline justify-between gap-x-3">
+      <div>
         <h2 className="text-sm font-semibold">{title}</h2>
         <p className="text-xs text-muted tabular-nums">{[scale, note].filter(Boolean).join(' · ')}</p>
       </div>

@@ -48,7 +48,7 @@ function Figures({ usage }: { usage: Usage }): ReactNode {
   ];
   const columns: Column<Usage['files'][number]>[] = [
     { header: t('host'), cell: ({ host }) => <HostName host={host} /> },
-    { header: t('file'), className: 'w-full min-w-48 font-mono text-xs wrap-anywhere', cell: ({ file }) => file },
+    { header: t('file'), className: 'w-full min-w-32 font-mono text-xs wrap-anywhere', cell: ({ file }) => file },
     { header: t('opened'), kind: 'number', cell: ({ opened }) => format.count(opened) },
     { header: t('copied'), kind: 'number', cell: ({ copied }) => format.count(copied) },
   ];

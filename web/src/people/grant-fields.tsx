@@ -1,4 +1,4 @@
-import { filterHosts, ROLES, type Grant, type HostInfo, type Role } from '@fleetfind/contracts';
+import { filterHosts, grantSchema, ROLES, type Grant, type HostInfo, type Role } from '@fleetfind/contracts';
 import type { ReactNode } from 'react';
 import { useStrings as useAppStrings } from '../app/strings';
 import { useApi } from '../session/api';
@@ -39,7 +39,12 @@ export function GrantFields({
   const { role, hosts, paths } = grantFrom(draft);
   // Shows a mistyped selector before it is saved.
   const matched =
-    hosts && fleet && t('hostsMatched', { matched: filterHosts(fleet, hosts).length, total: fleet.length });
+    hosts &&
+    fleet &&
+    t('hostsMatched', {
+      matched: filterHosts(fleet, grantSchema.shape.hosts.safeParse(hosts).data ?? hosts).length,
+      total: fleet.length,
+    });
   return (
     <>
       <Field label={t('role')} hint={t('roleHint', { role })}>

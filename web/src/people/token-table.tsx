@@ -6,6 +6,7 @@ import { Badge } from '../ui/badge';
 import { IconButton } from '../ui/button';
 import { Table, type Column } from '../ui/table';
 import { RoleBadge, Scope } from './rights';
+import { NOT_ON_PHONES, OWN_LINE, StackedRows } from './stacked-rows';
 import { useStrings } from './strings';
 
 const shortId = (id: string): string => id.slice(0, 8);
@@ -30,6 +31,7 @@ export function TokenTable({
     },
     {
       header: t('label'),
+      className: OWN_LINE,
       cell: ({ id, label, preset }) => (
         <div className="flex w-max max-w-64 flex-wrap items-center gap-x-2 wrap-anywhere">
           {preset ? <Badge title="FLEETFIND_ADMIN_TOKEN">{t('preset')}</Badge> : label}
@@ -38,12 +40,21 @@ export function TokenTable({
       ),
     },
     { header: t('role'), cell: ({ role }) => <RoleBadge role={role} /> },
-    { header: t('scope'), cell: ({ hosts, paths }) => <Scope hosts={hosts} paths={paths} /> },
-    { header: t('created'), className: time, cell: ({ createdAt }) => format.dateTime(createdAt) },
+    { header: t('scope'), className: OWN_LINE, cell: ({ hosts, paths }) => <Scope hosts={hosts} paths={paths} /> },
+    {
+      header: t('created'),
+      className: `${time} ${NOT_ON_PHONES}`,
+      cell: ({ createdAt }) => format.dateTime(createdAt),
+    },
     {
       header: t('expires'),
-      className: time,
-      cell: ({ expiresAt }) => (expiresAt ? format.dateTime(expiresAt) : t('never')),
+      className: `${time} ${OWN_LINE}`,
+      cell: ({ expiresAt }) => (
+        <>
+          <span className="mr-2 md:hidden">{t('expires')}</span>
+          {expiresAt ? format.dateTime(expiresAt) : t('never')}
+        </>
+      ),
     },
     {
       header: t('actions'),
@@ -57,5 +68,9 @@ export function TokenTable({
       ),
     },
   ];
-  return <Table label={t('tokens')} columns={columns} rows={tokens} rowKey={({ id }) => id} empty={t('noTokens')} />;
+  return (
+    <StackedRows>
+      <Table label={t('tokens')} columns={columns} rows={tokens} rowKey={({ id }) => id} empty={t('noTokens')} />
+    </StackedRows>
+  );
 }

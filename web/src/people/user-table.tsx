@@ -7,6 +7,7 @@ import { Badge } from '../ui/badge';
 import { IconButton } from '../ui/button';
 import { Table, type Column } from '../ui/table';
 import { RoleBadge, Scope } from './rights';
+import { NOT_ON_PHONES, OWN_LINE, StackedRows } from './stacked-rows';
 import { useStrings } from './strings';
 
 export type UserAction = 'account' | 'token' | 'remove';
@@ -41,11 +42,15 @@ export function UserTable({ users, onAction }: UserTableProps): ReactNode {
       className: 'whitespace-nowrap text-muted',
       cell: ({ role }) => (role ? <RoleBadge role={role} /> : t('tokensOnly')),
     },
-    { header: t('scope'), cell: ({ role, hosts, paths }) => role && <Scope hosts={hosts} paths={paths} /> },
-    { header: t('signsInWith'), className: 'whitespace-nowrap text-muted', cell: waysIn },
+    {
+      header: t('scope'),
+      className: OWN_LINE,
+      cell: ({ role, hosts, paths }) => role && <Scope hosts={hosts} paths={paths} />,
+    },
+    { header: t('signsInWith'), className: `whitespace-nowrap text-muted ${OWN_LINE}`, cell: waysIn },
     {
       header: t('lastSignIn'),
-      className: 'whitespace-nowrap text-muted tabular-nums',
+      className: `whitespace-nowrap text-muted tabular-nums ${NOT_ON_PHONES}`,
       cell: ({ lastSignInAt }) => (lastSignInAt ? format.dateTime(lastSignInAt) : t('never')),
     },
     {
@@ -72,5 +77,9 @@ export function UserTable({ users, onAction }: UserTableProps): ReactNode {
       ),
     },
   ];
-  return <Table label={t('users')} columns={columns} rows={users} rowKey={({ name }) => name} empty={t('noUsers')} />;
+  return (
+    <StackedRows>
+      <Table label={t('users')} columns={columns} rows={users} rowKey={({ name }) => name} empty={t('noUsers')} />
+    </StackedRows>
+  );
 }

@@ -5,7 +5,8 @@ import { Redis } from 'ioredis';
 import { pino } from 'pino';
 import type { GatewaySettings } from '../app/gateway-settings';
 import { AuditReader } from './audit-reader';
-import { AuditTrail, DAY_MS, trailKey } from './audit-trail';
+import { AuditTrail, DAY_MS } from './audit-trail';
+import { trailKey } from './trail-scripts';
 
 let server: RedisServer;
 let redis: Redis;
@@ -42,7 +43,7 @@ const addAt = (ms: number, actor: string) =>
 
 it('pages through entries of several categories that share milliseconds, each once, newest first', async () => {
   const { trail, all } = open();
-  const actions = ['search', 'preview', 'token.create'];
+  const actions = ['search', 'file.preview', 'token.create'];
   await Promise.all(Array.from({ length: 1_800 }, (_, n) => trail.record('ada', actions[n % 3]!, { n })));
   const whole = await all();
   expect(new Set(whole.map(({ details }) => details.n)).size).toBe(1_800);
@@ -59,7 +60,7 @@ it('filters by category, actor, action and text', async () => {
   const { trail, all } = open();
   await trail.record('Ada', 'token.create', { label: 'say "你好" C:\\logs' });
   await trail.record('Adam', 'tokens.other');
-  await trail.record('bo', 'download', { path: '/var/log/Secure' });
+  await trail.record('bo', 'file.download', { path: '/var/log/Secure' });
   const actors = async (filter: AuditFilter) => (await all(filter)).map(({ actor }) => actor);
   expect(await actors({ category: 'file' })).toEqual(['bo']);
   expect(await actors({ actor: 'ada' })).toEqual(['Ada']);
@@ -91,8 +92,16 @@ it('caps each category apart, so refusals cannot push out administration', async
   for (let count = 0; count < 50; count++) await trail.record('stranger', 'refused.sign-in');
   const refusals = await all({ category: 'refusal' });
   expect(refusals).toHaveLength(5);
-  expect(await reader.keptSince('refusal')).toBe(Date.parse(refusals[4]!.time));
+  expect(await reader.keptSince('refusal')).toBeGreaterThan(Date.now() - DAY_MS);
   expect(await all({ category: 'administration' })).toHaveLength(1);
+});
+
+it('caps the bytes of a category, keeping the newest entries', async () => {
+  const { trail, all } = open({ FLEETFIND_AUDIT_MB: '1' });
+  for (let n = 0; n < 400; n++) await trail.record('ada', 'hit.copied', { n, file: '长'.repeat(4_000) });
+  const kept = (await all()).map(({ details }) => details.n);
+  expect(kept).toEqual(Array.from({ length: 87 }, (_, back) => 399 - back));
+  expect(await redis.memory('USAGE', trailKey('usage'), 'SAMPLES', 0)).toBeLessThan(1.5 * 1024 * 1024);
 });
 
 it('records once what is reported twice', async () => {

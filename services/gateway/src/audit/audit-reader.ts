@@ -10,7 +10,8 @@ import {
 import { Injectable } from '@nestjs/common';
 import { Redis } from 'ioredis';
 import { nameKey } from '../auth/person';
-import { AuditTrail, trailKey } from './audit-trail';
+import { AuditTrail } from './audit-trail';
+import { tallyKey, trailKey } from './trail-scripts';
 
 const BATCH = 500;
 
@@ -66,10 +67,8 @@ export class AuditReader {
 
   /** The instant before which retention has dropped a category's entries. */
   async keptSince(category: AuditCategory): Promise<number> {
-    const key = trailKey(category);
-    const [length, [oldest]] = await Promise.all([this.redis.xlen(key), this.redis.xrange(key, '-', '+', 'COUNT', 1)]);
-    const byCount = oldest && length >= this.trail.maxEntries ? positionOf(oldest[0])[0] : 0;
-    return Math.max(byCount, Date.now() - this.trail.retentionMs);
+    const dropped = await this.redis.hget(tallyKey(category), 'dropped');
+    return Math.max(Number(dropped), Date.now() - this.trail.retentionMs);
   }
 
   private async *readCategory(

@@ -76,7 +76,9 @@ export class OidcProvider {
     const claims =
       claim in idToken ? idToken : await client.fetchUserInfo(configuration, tokens.access_token, idToken.sub);
     const name = claims[claim];
-    const trusted = typeof name === 'string' && (claim !== 'email' || String(claims.email_verified) === 'true');
+    // Amazon Cognito sends the flag as text.
+    const verified = claims.email_verified === true || claims.email_verified === 'true';
+    const trusted = typeof name === 'string' && (claim !== 'email' || verified);
     return { subject: `${idToken.iss} ${idToken.sub}`, name: trusted ? name : undefined };
   }
 
