@@ -1,4 +1,4 @@
-export { summarise } from './summary/summarise';
+export { describeQuery, summarise } from './summary/summarise';
 export { turnNote } from './summary/voice';
 export { languageOf } from './language';
 export { planByRules } from './rules/plan-by-rules';

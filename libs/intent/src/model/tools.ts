@@ -10,7 +10,8 @@ export const TOOLS = {
     description:
       'Finds files on the hosts by name, time, size, owner or content; compares them (hash); sums disk usage ' +
       '(totals). All fields are optional and combine with AND; a list means any of.',
-    schema: querySchema,
+    // A copy without the schema's id, which would turn its JSON Schema into a $ref that many clients cannot follow.
+    schema: querySchema.safeExtend({}),
   },
   list_hosts: {
     title: 'List hosts',

@@ -3,6 +3,7 @@ import {
   HOST_STATES,
   isCovered,
   leavesGap,
+  resolveQuery,
   SKIP_REASONS,
   type HostEvent,
   type SearchReport,
@@ -45,27 +46,44 @@ function describeRoots(report: SearchReport, voice: Voice): string | undefined {
   return voice.words.searched(voice.names(roots, ROOTS_NAMED), voice.words.hosts(hosts.length));
 }
 
-function describeCuts({ hosts, truncated, query, sample, hits }: SearchReport, voice: Voice): string | undefined {
-  const cutHosts = hosts.filter((host) => host.state === 'truncated' || host.truncated);
-  if (!truncated && !cutHosts.length) return undefined;
-  const linesCut = sample.some(({ moreMatches }) => moreMatches);
-  const perHost = query.limitPerHost ?? query.limit ?? DEFAULTS.hitsPerHost;
-  const filesCut = hits >= (query.limit ?? DEFAULTS.hits) || cutHosts.some((host) => host.hits >= perHost);
-  const lines = linesCut && voice.words.cutLines(query.content?.maxLines ?? DEFAULTS.linesPerFile);
-  if (lines && !filesCut) return lines;
-  const files = cutHosts.length ? voice.words.cutHits(voice.names(namesOf(cutHosts), HOSTS_NAMED)) : voice.words.cut;
-  return voice.line(files, lines);
+const hostsCut = ({ hosts }: SearchReport): HostEvent[] =>
+  hosts.filter(({ state, truncated }) => state === 'truncated' || truncated);
+const linesCut = ({ sample }: SearchReport): boolean => sample.some(({ moreMatches }) => moreMatches);
+
+/** A report has one flag for cut files and cut lines; only with no limit on files reached can it be lines alone. */
+export function filesMayBeCut(report: SearchReport): boolean {
+  const cut = hostsCut(report);
+  if (!report.truncated && !cut.length) return false;
+  const { limit, hostQuery } = resolveQuery(report.query, 0, report.action?.kind === 'export');
+  const atLimit = ({ hits, reason }: HostEvent): boolean => Boolean(reason) || hits >= (hostQuery.limit ?? limit);
+  return !linesCut(report) || report.hits >= limit || cut.some(atLimit);
+}
+
+function describeCuts(report: SearchReport, voice: Voice): string {
+  const { words } = voice;
+  const cut = hostsCut(report);
+  return voice.line(
+    filesMayBeCut(report) && (cut.length ? words.cutHits(voice.names(namesOf(cut), HOSTS_NAMED)) : words.cut),
+    linesCut(report) && words.cutLines(report.query.content?.maxLines ?? DEFAULTS.linesPerFile),
+  );
+}
+
+function reasonsOf(hosts: readonly HostEvent[], voice: Voice): string {
+  const reasons = distinct(hosts.flatMap(({ reason }) => reason ?? []));
+  return voice.list(reasons, REASONS_GIVEN, (reason) => printable(reason, REASON_LENGTH));
+}
+
+/** A host that was covered may still have something to say, such as that it has no such user. */
+function describeRemarks({ hosts }: SearchReport, voice: Voice): string | undefined {
+  const remarking = hosts.filter(({ state, reason }) => isCovered(state) && reason);
+  if (!remarking.length) return undefined;
+  return voice.words.gap(voice.names(namesOf(remarking), HOSTS_NAMED), reasonsOf(remarking, voice), '');
 }
 
 function describeState(state: GapState, report: SearchReport, voice: Voice): string | undefined {
   const hosts = report.hosts.filter((host) => host.state === state && isGap(host, report));
   if (!hosts.length) return undefined;
-  const reasons = distinct(hosts.flatMap(({ reason }) => reason ?? []));
-  return voice.words.gap(
-    voice.names(namesOf(hosts), HOSTS_NAMED),
-    voice.words.states[state],
-    voice.list(reasons, REASONS_GIVEN, (reason) => printable(reason, REASON_LENGTH)),
-  );
+  return voice.words.gap(voice.names(namesOf(hosts), HOSTS_NAMED), voice.words.states[state], reasonsOf(hosts, voice));
 }
 
 function describeSkips(reason: SkipReason, report: SearchReport, voice: Voice): string | undefined {
@@ -92,6 +110,7 @@ export function describeCoverage(report: SearchReport, voice: Voice): (string | 
     describeCuts(report, voice),
     gaps ? voice.words.incomplete(hosts.length - gaps, hosts.length) : undefined,
     ...GAP_STATES.map((state) => describeState(state, report, voice)),
+    describeRemarks(report, voice),
     ...SKIP_REASONS.map((reason) => describeSkips(reason, report, voice)),
     ...errors.slice(0, ERRORS_GIVEN).map(({ message }) => voice.words.error(printable(message, REASON_LENGTH))),
   ];

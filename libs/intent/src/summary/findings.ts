@@ -1,5 +1,5 @@
 import type { SearchReport, Sort, TotalsRow } from '@fleetfind/contracts';
-import { hasGaps, hostsThatFinished } from './coverage';
+import { filesMayBeCut, hasGaps, hostsThatFinished } from './coverage';
 import { describeCriteria } from './criteria';
 import { formatBytes, formatCount } from './figures';
 import { printable } from './printable';
@@ -60,11 +60,6 @@ function describeCount(report: SearchReport, voice: Voice): string {
   if (content.absent) return words.foundWithout(things, hosts);
   if (content.count) return words.counted(lines, things, hosts, !hasGaps(report) && !filesMayBeCut(report));
   return words.foundLines(lines, things, hosts);
-}
-
-/** A count covers the lines that are not shown, so only a limit on files makes it too low. */
-function filesMayBeCut({ truncated, query }: SearchReport): boolean {
-  return truncated && (query.limit ?? query.limitPerHost) !== undefined;
 }
 
 function describeFirst(sort: Sort, { sample: [first] }: SearchReport, voice: Voice): string | undefined {

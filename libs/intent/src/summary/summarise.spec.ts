@@ -139,6 +139,11 @@ describe('with no hits', () => {
     },
   );
 
+  it('passes on the remark of a host that searched everything', () => {
+    const hosts = [hostEnd('a', { reason: 'This host has no user named "x".' })];
+    expect(inEnglish(report({ hosts }))).toContain('- a: This host has no user named "x".');
+  });
+
   it.each(SKIP_REASONS)('names paths skipped as %s', (reason) => {
     const hosts = [hostEnd('a', { skipped: [{ reason, count: 7, samples: ['/one', '/two'] }] })];
     expect(inEnglish(report({ hosts }))).toContain('7 paths on a: /one, /two, …');

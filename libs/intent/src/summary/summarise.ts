@@ -1,8 +1,12 @@
-import type { SearchReport, SummaryContext } from '@fleetfind/contracts';
+import type { Query, SearchReport, SummaryContext } from '@fleetfind/contracts';
 import { describeCoverage } from './coverage';
 import { describeCriteria } from './criteria';
 import { describeFindings } from './findings';
 import { Voice } from './voice';
+
+export function describeQuery(query: Query, context: SummaryContext): string {
+  return describeCriteria(query, new Voice(context));
+}
 
 /** The closing text of a turn. Plain text, never Markdown: it holds the names of files. */
 export function summarise(reports: readonly SearchReport[], context: SummaryContext): string {

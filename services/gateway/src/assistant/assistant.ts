@@ -78,9 +78,11 @@ export class Assistant {
     }
 
     const reports = await session.reports();
-    if (reports.length)
-      return void close(summarise(reports, record), failed && turnNote('unfinished', record.language));
-    if (signal.aborted) return void close(turnNote('stopped', record.language));
+    if (reports.length || signal.aborted) {
+      const closing = reports.length ? summarise(reports, record) : turnNote('stopped', record.language);
+      close(closing, failed && reports.length > 0 && turnNote('unfinished', record.language));
+      return undefined;
+    }
     const answered = spoke && !failed;
     close(answered ? turnNote('unsearched', record.language) : rulesReason);
     return answered ? 'answered' : failed ? 'failed' : 'declined';

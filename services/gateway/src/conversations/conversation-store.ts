@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { deflateRaw, inflateRaw } from 'node:zlib';
 import { script } from '@fleetfind/bus/gateway';
 import type { ConversationSummary, Grant, Outcome, Query, TurnEvent } from '@fleetfind/contracts';
+import { describeQuery } from '@fleetfind/intent';
 import { Injectable } from '@nestjs/common';
 import { Redis } from 'ioredis';
 import { GatewaySettings } from '../app/gateway-settings';
@@ -10,8 +11,9 @@ import { readEnv, wholeNumber } from '../auth/env-settings';
 import { grantOf, includesRights } from '../auth/principal';
 import type { TurnRecord } from '../turns/turn-record';
 
-export const TURNS_KEPT = 200;
-const CONVERSATIONS_LISTED = 1_000;
+const TURNS_KEPT = 200;
+/** For each user; unnamed ones are counted apart, so that a script cannot push out a person's. */
+const CONVERSATIONS_KEPT = 1_000;
 const TITLE_LENGTH = 60;
 const DAY_MS = 86_400_000;
 
@@ -41,13 +43,13 @@ function keysOf({ userId, sessionId }: ConversationId): [hash: string, order: st
   return [hash, `${hash}:order`, `${hash}:logs`, indexKey(userId)];
 }
 
-/** Adds nothing, and gives the conversation's grant, unless that is the one expected. */
-const addTurn = script<string | null>(
+/** Gives the conversations that are now over the cap; or, adding nothing, the grant held if it is not as expected. */
+const addTurn = script<string | string[]>(
   'ffAddConversationTurn',
-  `local session, id, turn, title, now, named, keepMs, dayMs, kept, grant, expected = unpack(ARGV)
+  `local session, id, turn, title, now, named, keepMs, dayMs, kept, cap, grant, expected = unpack(ARGV)
   local held = redis.call('HGET', KEYS[1], 'grant')
   if held and held ~= expected then return held end
-  if redis.call('HSETNX', KEYS[1], 'turn:' .. id, turn) == 0 then return end
+  if redis.call('HSETNX', KEYS[1], 'turn:' .. id, turn) == 0 then return {} end
   redis.call('HSETNX', KEYS[1], 'title', title)
   redis.call('HSET', KEYS[1], 'updatedAt', now, 'grant', grant)
   if redis.call('RPUSH', KEYS[2], id) > tonumber(kept) then
@@ -57,11 +59,14 @@ const addTurn = script<string | null>(
   redis.call('ZADD', KEYS[3], now, id)
   redis.call('ZREMRANGEBYSCORE', KEYS[3], '-inf', now - 2 * dayMs)
   for i = 1, 3 do redis.call('PEXPIRE', KEYS[i], named == '1' and keepMs or dayMs) end
-  redis.call('ZADD', KEYS[named == '1' and 4 or 5], now, session)
+  local index = KEYS[named == '1' and 4 or 5]
+  redis.call('ZREM', KEYS[5], session)
+  redis.call('ZADD', index, now, session)
   redis.call('ZREMRANGEBYSCORE', KEYS[4], '-inf', now - keepMs)
   redis.call('ZREMRANGEBYSCORE', KEYS[5], '-inf', now - dayMs)
   redis.call('PEXPIRE', KEYS[4], keepMs)
-  redis.call('PEXPIRE', KEYS[5], dayMs)`,
+  redis.call('PEXPIRE', KEYS[5], dayMs)
+  return redis.call('ZRANGE', index, 0, -1 - cap)`,
 );
 
 /** Writes only while ARGV[1] is a field, so that a late write cannot bring a deleted conversation back. */
@@ -81,8 +86,9 @@ const readTurns = script<(string | null)[][]>(
   return turns`,
 );
 
-function titleOf({ request: { message, query } }: TurnRecord): string {
-  const characters = Array.from((message ?? JSON.stringify(query)).replace(/\s+/g, ' '));
+function titleOf(record: TurnRecord): string {
+  const { message, query = {} } = record.request;
+  const characters = Array.from((message ?? describeQuery(query, record)).replace(/\s+/g, ' '));
   return characters.slice(0, TITLE_LENGTH).join('') + (characters.length > TITLE_LENGTH ? '…' : '');
 }
 
@@ -108,12 +114,24 @@ export class ConversationStore {
     const { message, query, replaces } = request;
     const turn: StoredTurn = { turnId, message, query, replaces, startedAt: new Date(startedAt).toISOString() };
     const named = request.sessionId === undefined ? 0 : 1;
-    const values = [JSON.stringify(turn), titleOf(record), startedAt, named, this.keepMs, DAY_MS, TURNS_KEPT];
+    const values = [
+      JSON.stringify(turn),
+      titleOf(record),
+      startedAt,
+      named,
+      this.keepMs,
+      DAY_MS,
+      TURNS_KEPT,
+      CONVERSATIONS_KEPT,
+    ];
     const keys = [...keysOf(id), `${indexKey(id.userId)}:unnamed`];
     const grant = JSON.stringify(grantOf(record.principal));
     for (let expected = grant; ;) {
       const held = await addTurn(this.redis, keys, [id.sessionId, turnId, ...values, grant, expected]);
-      if (!held) return true;
+      if (Array.isArray(held)) {
+        await Promise.all(held.map((sessionId) => this.remove({ ...id, sessionId })));
+        return true;
+      }
       if (!includesRights(record.principal, JSON.parse(held) as Grant)) return false;
       expected = held;
     }
@@ -154,7 +172,7 @@ export class ConversationStore {
   }
 
   async list(userId: string, rights: Grant): Promise<ConversationSummary[]> {
-    const sessionIds = await this.redis.zrevrange(indexKey(userId), 0, CONVERSATIONS_LISTED - 1);
+    const sessionIds = await this.redis.zrevrange(indexKey(userId), 0, -1);
     const found = await Promise.all(sessionIds.map((sessionId) => this.find({ userId, sessionId }, rights)));
     return found.filter((summary) => summary !== undefined);
   }
