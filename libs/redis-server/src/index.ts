@@ -1,5 +1,5 @@
 export { copyRedisDirectory } from './redis-copy';
 export { lockFile } from './file-lock';
-export { findRedisProgram, obtainRedisProgram } from './redis-program';
+export { obtainRedisProgram } from './redis-program';
 export { startRedisServer, type RedisServer, type RedisServerOptions } from './redis-server';
 export { findOnPath, obtainProgram, type ProgramSource } from './system-packages';

@@ -14,7 +14,7 @@ async function filesEndingIn(dir: string, suffix: string): Promise<string[]> {
 
 async function micromamba(name: string, dir: string): Promise<string> {
   const prefix = join(dir, 'env');
-  await run('micromamba', ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', name]);
+  await run('micromamba', ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', name]);
   return prefix;
 }
 

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { findProgram, obtainProgram, type ProgramSource } from './system-packages';
+import { obtainProgram, type ProgramSource } from './system-packages';
 
 async function checkVersion(program: string): Promise<void> {
   const { stdout } = await promisify(execFile)(program, ['--version']);
@@ -22,10 +22,9 @@ const REDIS: ProgramSource = {
     'dnf module install redis:6; brew install valkey), or set FLEETFIND_REDIS_URL to a server that you run.',
 };
 
-export function findRedisProgram(): Promise<string | undefined> {
-  return findProgram(REDIS);
-}
+/** A restart must use the server that wrote the data. */
+let chosen: string | undefined;
 
-export function obtainRedisProgram(report?: (line: string) => void): Promise<string> {
-  return obtainProgram(REDIS, report);
+export async function obtainRedisProgram(report?: (line: string) => void): Promise<string> {
+  return (chosen ??= await obtainProgram(REDIS, report));
 }

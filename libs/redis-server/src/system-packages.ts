@@ -50,7 +50,7 @@ export function findOnPath(...names: string[]): string | undefined {
 }
 
 /** A copy obtained earlier comes first: a program installed since then may not read its data. */
-export async function findProgram(source: ProgramSource): Promise<string | undefined> {
+async function findProgram(source: ProgramSource): Promise<string | undefined> {
   const obtained = programsIn([join(cacheDir(), 'bin')], source.names);
   for (const program of [...obtained, ...programsIn(pathFolders(), source.names)]) {
     const passed = await Promise.resolve(source.check?.(program)).then(

@@ -107,6 +107,7 @@ export function runUp(flags: UpFlags): Promise<void> {
     const ownAgent: AgentSettings = {
       ...host,
       join: url,
+      gatewayCa: server.ca,
       redisUrl: withoutCredentials(redis.redisUrl),
       redisCa: redis.redisCa,
       privatePaths: [dir, ...(flags.tlsKey ? [resolve(flags.tlsKey)] : []), ...(host.privatePaths ?? [])],
