@@ -11,7 +11,10 @@ import type { Position } from './use-file-window';
 
 export function FilePreview({ target, onClose }: { target: FileTarget; onClose: () => void }): ReactNode {
   const t = useStrings();
-  const [{ start, jumps }, setJump] = useState<{ start?: Position; jumps: number }>({ start: target.match, jumps: 0 });
+  const [{ start, jumps }, setJump] = useState<{ start?: Position; jumps: number }>({
+    start: target.match?.line ? target.match : undefined,
+    jumps: 0,
+  });
   const [typed, setTyped] = useState('');
 
   const footer = (

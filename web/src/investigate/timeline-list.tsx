@@ -48,6 +48,8 @@ export function TimelineList({ lines, following, onOpen }: TimelineListProps): R
             const line = lines[index];
             if (!line) return null;
             const { host, file, match } = line;
+            // Line 0: a followed file whose lines are still being counted.
+            const number = match.line ? `:${match.line}` : '';
             const time = timeOf(line);
             const [day, clock] = time === undefined ? [] : format.exactTime(time).split(' ');
             return (
@@ -56,7 +58,7 @@ export function TimelineList({ lines, following, onOpen }: TimelineListProps): R
                 ref={rows.measureElement}
                 data-index={index}
                 type="button"
-                title={`${host}:${file}:${match.line}`}
+                title={`${host}:${file}${number}`}
                 onClick={() => onOpen(line)}
                 style={{ transform: `translateY(${start}px)` }}
                 className="absolute inset-x-0 top-0 flex gap-x-3 px-4 py-0.75 text-left text-xs/5 hover:bg-hover max-sm:flex-wrap"
@@ -69,7 +71,7 @@ export function TimelineList({ lines, following, onOpen }: TimelineListProps): R
                 )}
                 <HostName host={host} className="h-5 w-20 shrink-0" />
                 <span className="w-28 shrink-0 truncate text-muted max-sm:flex-1">
-                  {file.slice(file.lastIndexOf('/') + 1)}:{match.line}
+                  {file.slice(file.lastIndexOf('/') + 1) + number}
                 </span>
                 <span className="line-clamp-3 min-w-0 flex-1 font-mono whitespace-pre-wrap wrap-anywhere max-sm:basis-full">
                   <Highlighted text={match.text} ranges={match.ranges} />
