@@ -18,8 +18,6 @@ const BUILT_IN_SECRETS = [
   ...['.vault-token', '.netrc', '.git-credentials', '.npmrc', '.pypirc', '.config/gh/hosts.yml'],
   // Database credentials
   ...['.pgpass', '.pg_service.conf', '.my.cnf', '.mylogin.cnf', 'mysql/debian.cnf', '.mysql_secret', '.erlang.cookie'],
-  // The data of any user's fleetfind
-  '.local/share/fleetfind{,-agent}/**',
   // Histories
   ...['.*_history', '.history', '.zhistory', '.histfile', 'fish_history', '.dbshell', '.viminfo'],
 ];
@@ -32,6 +30,12 @@ const COPY_SUFFIX =
 
 type PathTest = (path: BytePath, name: BytePath) => boolean;
 
+/** Widens a glob to every file in the directories that it reaches. */
+function withAnyName(glob: string): string {
+  if (/[{(][^})]*\//.test(glob)) return '**';
+  return glob.endsWith('**') ? glob : `${glob.slice(0, glob.lastIndexOf('/'))}/*`;
+}
+
 function compileGlobs(globs: string[]): PathTest {
   const anyOf = (some: string[]): RegExp => {
     const sources = some.map((glob) => picomatch.makeRe(glob, { dot: true, fastpaths: false }).source);
@@ -43,9 +47,7 @@ function compileGlobs(globs: string[]): PathTest {
     .filter((glob) => glob.includes('/'))
     .map((glob) => (glob[0] === '/' ? glob : `**/${glob}`));
   const paths = anyOf(pathGlobs);
-  const directories = anyOf(
-    pathGlobs.map((glob) => (glob.endsWith('**') ? glob : glob.slice(0, glob.lastIndexOf('/')) || '**')),
-  );
+  const neighbours = anyOf(pathGlobs.map(withAnyName));
 
   // Files come directory by directory, and few directories can hold a file that a path glob names.
   let lastDirectory: BytePath | undefined;
@@ -53,7 +55,7 @@ function compileGlobs(globs: string[]): PathTest {
   return (path, name) => {
     if (names.test(name)) return true;
     const directory = path.slice(0, -name.length - 1);
-    if (directory !== lastDirectory) [lastDirectory, worthTesting] = [directory, directories.test(directory)];
+    if (directory !== lastDirectory) [lastDirectory, worthTesting] = [directory, neighbours.test(`${directory}/x`)];
     return worthTesting && paths.test(path);
   };
 }

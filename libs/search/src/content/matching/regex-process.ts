@@ -5,6 +5,11 @@ import { NEWLINE } from '../reading/line-blocks';
 import { startRipgrep } from './ripgrep';
 
 const USAGE_ERROR = 2;
+/** ripgrep's input buffer, which triples whenever a line does not fit. */
+const BUFFER_BYTES = 64 * 1024;
+const BUFFER_GROWTH = 3;
+/** Lines that are not UTF-8, so that few patterns find anything in them. */
+const PADDING = Buffer.alloc(BUFFER_BYTES, `${'\xff'.repeat(1_023)}\n`, 'latin1');
 
 interface Request {
   start: number;
@@ -33,6 +38,8 @@ export class RegexProcess {
   private readonly child: ChildProcess;
   private readonly requests: Request[] = [];
   private written = 0;
+  private bufferBytes = BUFFER_BYTES;
+  private padding: NodeJS.Immediate | undefined;
   private failure: unknown;
 
   /** Reports the offset of each matching line, or the offset and length of each match. */
@@ -63,18 +70,32 @@ export class RegexProcess {
     if (this.failure) return Promise.reject(this.failure as Error);
     const parts = [lines, ...(lines.length && lines.at(-1) !== NEWLINE ? [Buffer.of(NEWLINE)] : []), this.endMark];
     const start = this.written;
-    this.child.stdin!.cork();
-    for (const part of parts) {
-      this.child.stdin!.write(part);
-      this.written += part.length;
+    if (!this.padding) this.child.stdin!.cork();
+    this.padding ??= setImmediate(() => this.pad());
+    for (const part of parts) this.write(part);
+    for (let at = 0; lines.length - at >= this.bufferBytes;) {
+      const next = lines.lastIndexOf(NEWLINE, at + this.bufferBytes - 1) + 1;
+      if (next > at) at = next;
+      else this.bufferBytes *= BUFFER_GROWTH;
     }
-    process.nextTick(() => this.child.stdin!.uncork());
     const end = this.written - this.endMark.length;
     return new Promise((resolve, reject) => this.requests.push({ start, end, found, resolve, reject }));
   }
 
   close(): void {
     this.child.kill('SIGKILL');
+  }
+
+  /** ripgrep 15.0 searches its buffer only once that is full, despite --line-buffered (BurntSushi/ripgrep#3194). */
+  private pad(): void {
+    this.padding = undefined;
+    for (let padded = 0; padded < this.bufferBytes; padded += PADDING.length) this.write(PADDING);
+    this.child.stdin!.uncork();
+  }
+
+  private write(bytes: Buffer): void {
+    this.child.stdin!.write(bytes);
+    this.written += bytes.length;
   }
 
   private receive(record: string): void {

@@ -123,7 +123,7 @@ export class TextFile {
     for await (const stored of this.compression ? this.unpacked() : dataChunks(this.file, 0)) {
       await pause();
       this.file.signal.throwIfAborted();
-      let bytes = 'offset' in stored ? stored.bytes : stored;
+      let bytes = Buffer.isBuffer(stored) ? stored : stored.bytes;
       if (this.encoding) bytes = (convert ??= converterFrom(this.encoding))(bytes);
       if (offset === 0 && bytes.toString('latin1', 0, UTF8_BOM.length) === UTF8_BOM)
         bytes = bytes.subarray(UTF8_BOM.length);
