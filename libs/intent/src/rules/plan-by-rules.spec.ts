@@ -31,6 +31,8 @@ describe('names and kinds', () => {
     ['not named index.php and ending in .php', { exclude: ['index.php'], names: ['*.php'] }],
     ['不以.gz结尾的目录', { exclude: ['*.gz'], type: 'directory' }],
     ['/root下有没有.ssh目录', { paths: ['/root'], names: ['.ssh'], type: 'directory' }],
+    ['empty *.csv in /srv', { empty: true, names: ['*.csv'], paths: ['/srv'] }],
+    ['排除 access 开头的文件', { exclude: ['access*'] }],
     ['log directories under /opt', { names: ['log'], type: 'directory', paths: ['/opt'] }],
     ['hidden symlinks at most two levels deep', { names: ['.*'], type: 'symlink', maxDepth: 2 }],
     ['/srv/合同/2025下名字带报价的pdf', { paths: ['/srv/合同/2025'], names: ['*报价*.pdf'] }],

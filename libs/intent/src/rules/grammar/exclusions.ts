@@ -26,8 +26,9 @@ export const EXCLUSIONS = [
   // In "skip the tmp directory", tmp is a name and not an ending.
   term('skipped', `${FOLDER} values | (values | forced) ${FOLDER} INSIDE? FILE?`, plainNames),
   term('skipped', `(${FOLDER} (WITH &NAME)? | WITH)? names ${AFTER}`, (m) => m.get('names').globs, 0.15),
-  term('skipped', `values ${AFTER}`, plainNames, 0.1),
+  term('skipped', `!(KIND FILE) values ${AFTER}`, plainNames, 0.1),
   term('skipped', `${FOLDER}? paths ${AFTER}`, (m) => m.get('paths')),
+  term('skipped', 'DIR_NAME !FILE', (m) => [m.text]),
   term('skipped', 'LOGS FILE?', () => ['*.log']),
 
   clause(
@@ -56,6 +57,7 @@ export const EXCLUSIONS = [
     const test = globsOfPart('extension', m.get('values').items, false);
     return test && excluded(test.globs);
   }),
+  clause(`FILE BUT !(NOT | ONLY) ${LEAD} skipped`, skipped),
   clause('&START NOT &DIR_NAME skipped', skipped),
   clause('VISIBLE', excluded(['.*'])),
 ];

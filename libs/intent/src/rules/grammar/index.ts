@@ -8,13 +8,18 @@ import { NUMBERS } from './numbers';
 import { OWNERS } from './owners';
 import { PERMISSIONS } from './permissions';
 import { PLACES } from './places';
+import { PRINTING } from './printing';
 import { RANKING } from './ranking';
+import { REFUSALS } from './refusals';
 import { SIZES } from './sizes';
 import { TIMES } from './times';
 import { VALUES } from './values';
 import { WORDING } from './wording';
 
-/** Where two readings cost the same, the earlier production wins. */
+/**
+ * A condition costs about 1, a word of no weight 0.3, and a doubtful reading 2 or more; an unknown word costs 100.
+ * Where two readings cost the same, the earlier production wins.
+ */
 const GRAMMAR = [
   NUMBERS,
   VALUES,
@@ -30,6 +35,8 @@ const GRAMMAR = [
   RANKING,
   ABILITIES,
   WORDING,
+  PRINTING,
+  REFUSALS,
 ].flat();
 
 const bySymbol = new Map<string, Production[]>();

@@ -8,6 +8,8 @@ export const LABELLED = '(TEXT | PATTERN)?';
 const GIVEN = '(values | forced | phrase)';
 /** Before the word that says what it is, and with none ahead of it, a value cannot be just any word. */
 const LEADING = '(values | phrase)';
+const PIECE = `(TEXT | PATTERN | NAME | LETTER)? ${GIVEN} ${IN_NAME}?`;
+const BEFORE_EXTENSION = `${ITS_NAME}? (ENDS | WITH | BY)?`;
 const JOIN = '(COMMA | SLASH | COMMA? (AND | OR))';
 
 function given(m: Match): Value[] {
@@ -74,7 +76,8 @@ export const NAMES = [
   })),
   term('name', `(NAMED | ${ITS_NAME} (NAMED | EXACTLY | MATCH | AS)?) ${LABELLED} ${GIVEN}`, (m) =>
     // A bare "name" before ordinary words is more often about what to print.
-    (m.has('forced') && !m.has('NAMED')) || /^(?:start|begin|end)s?$/.test(given(m)[0]?.text ?? '')
+    (m.has('forced') && !m.has('NAMED') && !/\bis\b|[是为]/.test(m.text)) ||
+    /^(?:start|begin|end)s?$/.test(given(m)[0]?.text ?? '')
       ? undefined
       : part('whole')(m),
   ),
@@ -83,31 +86,24 @@ export const NAMES = [
       ? part('whole')(m)
       : undefined,
   ),
+  term('name', `${ITS_NAME}? STARTS !(NAME &(END | STOP | AND) | OUTPUT) AT_START? ${PIECE}`, part('prefix')),
+  term('name', `${ITS_NAME}? (BY | WITH)? ${GIVEN} AT_START ${IN_NAME}?`, part('prefix')),
+  term('name', `${ITS_NAME}? ENDS ${PIECE}`, part('suffix')),
+  term('name', `${ITS_NAME}? (BY | WITH)? !NAME ${GIVEN} AT_END ${IN_NAME}?`, part('suffix')),
+  term('name', `${BEFORE_EXTENSION} EXT (AS | LIKE | WITH)? ${GIVEN} TEXT? AT_END?`, part('extension')),
+  term('name', `${BEFORE_EXTENSION} ${LEADING} !(POSSESSIVE EXT NOT) (AS | NAME)? EXT AT_END?`, part('extension')),
   term(
     'name',
-    `${ITS_NAME}? STARTS (TEXT | PATTERN | NAME | AT_START | LETTER)? ${GIVEN} ${IN_NAME}? | ${ITS_NAME}? ((BY | WITH) ${GIVEN} | ${LEADING}) AT_START ${IN_NAME}?`,
-    part('prefix'),
-  ),
-  term(
-    'name',
-    `${ITS_NAME}? ENDS (TEXT | PATTERN | NAME | LETTER)? ${GIVEN} ${IN_NAME}? | ${ITS_NAME}? ((BY | WITH) ${GIVEN} | ${LEADING}) AT_END ${IN_NAME}?`,
-    part('suffix'),
-  ),
-  term(
-    'name',
-    `${ITS_NAME}? (ENDS | WITH | BY)? (EXT (AS | LIKE | WITH)? ${GIVEN} TEXT? | ${LEADING} (AS | NAME)? EXT) AT_END?`,
-    part('extension'),
-  ),
-  term(
-    'name',
-    `${ITS_NAME} INSIDE? (CONTAIN | WITH | LIKE | WITH? TEXT) ${LABELLED} ${GIVEN} (TEXT | CONTENT)? | (NAMED LIKE | LIKE NAMED?) ${GIVEN} LIKE? | NAMED ${GIVEN} LIKE`,
-    (m) => (m.has('NAME', 'NAMED') || /\p{Script=Han}{3}/u.test(m.text) ? part('middle')(m) : undefined),
-  ),
-  term(
-    'name',
-    `((CONTAIN | WITH) ${LABELLED} ${GIVEN} | ${LABELLED} ${LEADING}) TEXT? (IN | AS PART) ${ITS_NAME}`,
+    `${ITS_NAME} INSIDE? (CONTAIN | WITH | LIKE | TEXT) ${LABELLED} ${GIVEN} (TEXT | CONTENT)?`,
     part('middle'),
   ),
+  term(
+    'name',
+    `(NAMED LIKE | LIKE NAMED | HALF_REMEMBERED LIKE?) ${GIVEN} LIKE? | NAMED ${GIVEN} LIKE`,
+    part('middle'),
+  ),
+  term('name', `(CONTAIN | WITH) ${LABELLED} ${GIVEN} TEXT? (IN | AS PART) ${ITS_NAME}`, part('middle')),
+  term('name', `${LABELLED} ${LEADING} TEXT? (IN | AS PART) ${ITS_NAME}`, part('middle')),
   term('name', `${ITS_NAME} INSIDE? (CONTAIN | WITH) SPACES | (CONTAIN | WITH) SPACES IN ${ITS_NAME}`, () => ({
     part: 'middle',
     globs: ['* *'],

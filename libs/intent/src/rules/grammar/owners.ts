@@ -29,6 +29,7 @@ export const OWNERS = [
     `${NEGATED} (OWNED | IN | GROUP DASH? OWNED)? (GROUP (NAMED | SET | ALSO | WITH GROUP)? NOT? account | account GROUP)`,
     (m) => owned(m, 'group'),
   ),
+  clause('(OWNED (SOMEONE | OTHERS | USER)? | USER) EXCEPT account', (m) => owned(m, 'owner'), 0.6),
   clause('GROUP DASH? OWNED account', (m) => owned(m, 'group')),
   clause('USER AND GROUP account', (m) => ({ fields: { owner: m.get('account'), group: m.get('account') } })),
   clause(

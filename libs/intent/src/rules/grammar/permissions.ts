@@ -73,12 +73,12 @@ export const PERMISSIONS = [
     1.5,
   ),
   clause('READ_ONLY', { fields: { not: { perm: { mode: '0222', match: 'any' } } } }, 1.2),
-  clause(`${NEGATED} PERM? SPECIAL PERM* (${JOIN} SPECIAL PERM*)* SET? PROGRAMS?`, (m) => {
+  clause(`${NEGATED} PERM? SPECIAL PERM* (FILE? ${JOIN} SPECIAL PERM*)* SET? PROGRAMS?`, (m) => {
     const bits = m.words('SPECIAL').reduce((all, each) => all | Number.parseInt(each, 8), 0);
-    return granted({ bits, classes: 0, any: m.has('OR', 'SLASH') }, m);
+    return granted({ bits, classes: 0, any: m.has('OR', 'SLASH', 'FILE') }, m);
   }),
   clause(
-    `${NEGATED} (ABOVE? EXACTLY? PERM+ (SET | NOT | EXCEPT | ABOVE)? EXACTLY? mode PERM? SET? | (ABOVE | EXACTLY)? mode PERM+ SET?)`,
+    `${NEGATED} (ABOVE? EXACTLY? PERM+ (SET | NOT | EXCEPT | ABOVE)? EXACTLY? mode PERM? SET? | (ABOVE | EXACTLY)? mode AS? PERM+ SET?)`,
     (m) =>
       m.has('ABOVE') && !/at least|至少|起码|minimum/i.test(m.text)
         ? undefined
@@ -92,7 +92,17 @@ export const PERMISSIONS = [
   ),
   clause('(EXACTLY | ABOVE) &(PERM? grant)', (m) => ({ cue: m.has('EXACTLY') ? 'exact' : 'at-least' })),
   clause('FILE CHMODDED mode', (m) => ({ ...tested({ mode: m.get('mode'), match: 'exact' }, m), noun: 'file' })),
-  clause('FULL PERM+', { fields: { perm: { mode: '0777', match: 'exact' } } }),
+  clause(
+    '(ANY_OF | ALL_OF) (PERM+ mode | mode PERM+) SET?',
+    (m) => tested({ mode: m.get('mode'), match: m.has('ANY_OF') ? 'any' : 'all' }, m),
+    0.9,
+  ),
+  clause('grant COMMA? (BUT | AND) NOT (BY | FOR) people', (m) => {
+    const grant = m.get('grant');
+    const rights = ((grant.bits >> 6) | (grant.bits >> 3) | grant.bits) & 0o7;
+    return { grant, fields: { not: { perm: { mode: octal((rights * 0o111) & m.get('people').bits), match: 'any' } } } };
+  }),
+  clause('FULL (PERM+ | &(OPEN mode))', { fields: { perm: { mode: '0777', match: 'exact' } } }),
   clause('SPECIAL PERM* TO ROOT', (m) => ({
     grant: { bits: Number.parseInt(m.word('SPECIAL'), 8), classes: 0, any: false },
     fields: { [m.word('SPECIAL') === '2000' ? 'group' : 'owner']: 'root' },

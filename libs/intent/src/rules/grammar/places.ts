@@ -2,7 +2,7 @@ import type { Meaning, Noun } from '../meaning';
 import { clause, scanned, term, type Match } from '../production';
 
 const FOLDER = '(DIR TREE? | TREE)';
-const BELOW_IT = `((COMMA? (AND | OR) | COMMA | WITH | CONTAIN) (IN | RECURSIVE)? (SUBDIRS | RECURSIVE | IN &(END | COMMA | STOP | FOR | WITH | FILLER | SHOW | EXCEPT | NAME | MODIFIED | GLUE)))? INSIDE?`;
+const BELOW_IT = `((COMMA? (AND | OR) | COMMA | WITH | CONTAIN) (IN | RECURSIVE)? (SUBDIRS | RECURSIVE | (DIRS | FILE)? IN &(END | COMMA | STOP | FOR | WITH | FILLER | SHOW | EXCEPT | NAME | MODIFIED | GLUE)))? INSIDE?`;
 const FROM = '(IN ((AND | OR) IN)? | ON)?';
 const LOOK = '(GO | FIND | SEARCH | SHOW | RECURSIVE | CONTAIN)';
 
@@ -33,6 +33,13 @@ export const PLACES = [
   clause('DIR? CONTENT &OF', noun('file')),
   clause('(CONTAIN | IN | WITH | CONTAIN_ALSO (FILE? IN)?) SUBDIRS INSIDE? | RECURSIVE (IN SUBDIRS)?', {}, 0.9),
   clause('(AND | COMMA)? FILE CONTENT', {}, 0.9),
+  // "And two levels below" counts from the directory's own entries.
+  clause(
+    `${FROM} (paths | CURRENT+ | ROOT) ${FOLDER}? AND BELOW? count LEVEL (RECURSIVE | IN &(FOR | END | STOP | COMMA))`,
+    (m) => ({
+      fields: { paths: m.has('ROOT') ? ['/'] : m.all('paths')[0], maxDepth: m.get('count') + 1 },
+    }),
+  ),
   clause('HOME', { fault: 'relative-path' }),
 
   clause(

@@ -13,7 +13,7 @@ const between = (sizes: number[]): Meaning => ({
 const RANGE = '(AND | TO | DASH)';
 
 export const SIZES = [
-  term('size', 'number DASH? BYTES', (m) => bytes(m.get('number'), m.word('BYTES'))),
+  term('size', 'APPROX? number DASH? BYTES', (m) => bytes(m.get('number'), m.word('BYTES'))),
   scanned('size', ({ kind, text }) => {
     const [, amount, unit = ''] = (kind === 'quoted' && /^([\d.]+) ?([kmgt]?)i?b?$/i.exec(text)) || [];
     return amount && /[a-z]/i.test(text)

@@ -30,7 +30,7 @@ const RANGE = '(AND | TO | DASH)';
 export const TIMES = [
   term(
     'age',
-    'number DASH? TIME_UNIT',
+    'APPROX? number DASH? TIME_UNIT',
     (m) =>
       // 30M is a size, and 3月 and 2026年 are dates.
       /\d\s*M$|[\d一-九十]\s*月$|\d{4}\s*年$/.test(m.text) && !/[个半]/.test(m.text)
@@ -81,7 +81,7 @@ export const TIMES = [
   ),
   term(
     'span',
-    'BELOW? WITHIN? BELOW? RECENT age OR_LESS? | (WITHIN | BELOW | NEWER | NOT (ABOVE | OLDER)) age (AGO | OLD | OR_LESS)? | age OLD? OR_LESS AGO?',
+    'BELOW? WITHIN? BELOW? RECENT age (OR_LESS | INSIDE)? | (WITHIN | BELOW | NEWER | NOT (ABOVE | OLDER)) age (AGO | OLD | OR_LESS)? | age OLD? OR_LESS AGO?',
     (m) => (/^(?:over|for|from) (?!the|last|past)|^在.*前$/i.test(m.text) ? undefined : { after: m.get('age') }),
   ),
   term('span', 'WITHIN? RECENT TIME_UNIT', (m) =>
@@ -111,6 +111,8 @@ export const TIMES = [
   ),
 
   clause(`${CHANGED} span | span WITH? ${CHANGED}`, (m) => ({ time: { ...m.get('span'), of: 'modified' } })),
+  clause('AGED span', (m) => ({ time: { ...m.get('span'), of: 'modified' } })),
+  clause('AGED &(span NOT)', {}),
   clause(
     'span',
     (m) => ({ time: { ...m.get('span'), of: /old|newer|younger|fresher/i.test(m.text) ? 'modified' : undefined } }),

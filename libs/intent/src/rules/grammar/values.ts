@@ -112,7 +112,7 @@ export const VALUES = [
     const isFree = atom.kind !== 'path' && !isLabel(at, sentence) && isOpen(atom, at, sentence);
     return isFree ? whole(atom, at, sentence.classesAt(at).length > 0 ? 0.4 : 0.2) : undefined;
   }),
-  term('value', 'COMMON_NAME', (m) => ({ text: m.text, quoted: false }), 1.5),
+  term('value', '!BEYOND COMMON_NAME', (m) => ({ text: m.text, quoted: false }), 1.5),
   scanned('value', (atom, at, sentence) => {
     // "A" is a letter only where no noun can follow.
     const isLast = ['END', 'IN', 'OR', 'STOP', 'COMMA', 'AT_START', 'AT_END'].some(

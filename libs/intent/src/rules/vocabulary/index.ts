@@ -14,7 +14,6 @@ interface Node {
 }
 
 const TYPO_COST = 0.6;
-const SPLIT_COST = 50;
 const QUOTED_COST = 0.3;
 /** Classes that keep their sense in quotes, as in `js` files or the "write" bit. */
 const QUOTABLE = new Set(['EXTENSION', 'RIGHT', 'SPECIAL', 'OTHERS', 'ERRORS', 'DOT']);
@@ -61,8 +60,9 @@ function splitsQuestion(atoms: readonly Atom[], at: number): boolean {
 /** The vocabulary's words and phrases that start at a position, by class, shortest first. */
 export function wordsAt(atoms: readonly Atom[], start: number): Map<string, Reading[]> {
   const found = new Map<string, Reading[]>();
+  if (splitsQuestion(atoms, start)) return found;
   let node: Node | undefined = root;
-  let cost = splitsQuestion(atoms, start) ? SPLIT_COST : 0;
+  let cost = 0;
   for (let at = start, atom = atoms[at]; atom && node; atom = atoms[++at]) {
     const quoted = atom.kind === 'quoted';
     if (quoted && at > start) break;
