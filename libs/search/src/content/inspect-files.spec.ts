@@ -210,6 +210,13 @@ describe('a time window', () => {
     expect(details.a).toMatchObject({ matchCount: 40_000, matches: [{ line: 40_001, time: at(10) }] });
   });
 
+  it("reads a time without a zone in the host's", async () => {
+    const western = new TestEngine([root], { through: 'env TZ=America/New_York' });
+    const directory = addDirectory(root, { a: '2026-03-01 09:15:00 timeout\n2026-03-01 14:15:00 timeout\n' });
+    const { matches } = await searchContents(western, directory, { pattern: 'timeout', ...window });
+    expect(matches.a).toMatchObject([{ line: 1, time: at(15) }]);
+  });
+
   it('reports a file whose matching lines have no time', async () => {
     const answer = await search({ untimed: 'timeout\n', other: 'nothing\n' }, { pattern: 'timeout', ...window });
     expect(answer).toMatchObject({ state: 'partial', hits: [], skips: ['no-timestamps untimed'] });
