@@ -27,7 +27,7 @@ export function AuditPage(): ReactNode {
     (_index, previous: Entries | null) =>
       previous && !previous.next ? null : withQuery('/api/audit', { ...applied, cursor: previous?.next }),
     (path: string) => api.request<Entries>('GET', path),
-    { revalidateFirstPage: false, revalidateOnMount: true },
+    { dedupingInterval: 0 },
   );
 
   const exports = ['csv', 'ndjson'].map((format) => (
