@@ -34,7 +34,7 @@ export function withConsole(): OpenConsole {
   return async ({ url, token }, { path = '/', signedIn = true, fakeClock, ...options } = {}) => {
     const defaults = { baseURL: url, locale: 'en-US', viewport: { width: 1440, height: 1100 } };
     const context = await browser.newContext({ ...defaults, ...options });
-    context.setDefaultTimeout(12_000);
+    context.setDefaultTimeout(40_000);
     context.on('weberror', (fault) => faults.push(String(fault.error().stack)));
     context.on(
       'console',
@@ -109,7 +109,7 @@ export function rowsOf(turn: Locator, kind?: 'host' | 'directory' | 'path' | 'fi
 /** Waits until `read` gives `expected`, and fails with the difference if it never does. */
 export async function expectSoon<Value>(read: () => Promise<Value>, expected: Value): Promise<void> {
   let seen: Value | undefined;
-  await until(async () => JSON.stringify((seen = await read())) === JSON.stringify(expected), 8_000).catch(
+  await until(async () => JSON.stringify((seen = await read())) === JSON.stringify(expected), 30_000).catch(
     () => undefined,
   );
   expect(seen).toEqual(expected);

@@ -19,6 +19,9 @@ import { isComposing } from '../ui/is-composing';
 import { ask, stop, useConversation } from './conversation';
 import { useStrings } from './strings';
 
+/** On a phone, the focus would cover the page with the keyboard. */
+const hasKeyboard = (): boolean => !matchMedia('(pointer: coarse)').matches;
+
 function useRunning(turns: Turn[]): boolean {
   const subscribe = useCallback(
     (listener: () => void) => {
@@ -62,8 +65,7 @@ export function Composer({ turns, disabled }: { turns: Turn[]; disabled: boolean
   const sendable = message !== '' && !tooLong && !disabled;
 
   useEffect(() => {
-    // On a phone, the focus would cover the page with the keyboard.
-    if (matchMedia('(pointer: fine)').matches) input.current?.focus();
+    if (hasKeyboard()) input.current?.focus();
     const focusOnSlash = (event: globalThis.KeyboardEvent): void => {
       if (event.key !== '/' || (event.target as Element).closest('input, textarea, select, [role=dialog]')) return;
       event.preventDefault();
@@ -77,6 +79,7 @@ export function Composer({ turns, disabled }: { turns: Turn[]; disabled: boolean
     if (!sendable) return;
     ask({ message });
     setText('');
+    if (!hasKeyboard()) input.current?.blur();
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (isComposing(event)) return;
@@ -100,7 +103,7 @@ export function Composer({ turns, disabled }: { turns: Turn[]; disabled: boolean
           value={text}
           onChange={(event) => setText(event.target.value)}
           onKeyDown={onKeyDown}
-          className="field-sizing-content max-h-40 min-w-0 flex-1 basis-96 resize-none px-2 py-[5px] outline-none max-sm:text-[16px]"
+          className="field-sizing-content max-h-40 min-w-0 flex-1 basis-40 resize-none px-2 py-[5px] outline-none placeholder:truncate max-sm:text-[16px]"
         />
         <div className="flex h-8 min-w-0 items-center gap-1">
           <ModelPicker />
@@ -111,7 +114,7 @@ export function Composer({ turns, disabled }: { turns: Turn[]; disabled: boolean
             disabled={disabled}
             onClick={() => setFormOpen(true)}
           >
-            {t('form')}
+            <span className="max-sm:sr-only">{t('form')}</span>
           </Button>
           {running && (
             <Button

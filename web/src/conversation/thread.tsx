@@ -33,10 +33,13 @@ export function Thread({ turns, sessionId, turnId }: { turns: Turn[] } & Address
     if (addressed === shown.current) return;
     shown.current = addressed;
     addressed?.replay();
+    // The keyboard goes along when a turn was started from an earlier one.
+    const latest = contentRef.current?.lastElementChild as HTMLElement | null;
+    if (addressed === last && document.activeElement?.closest('article')) latest?.focus({ preventScroll: true });
     if (addressed === last) return void scrollToBottom('instant');
     stopScroll();
     document.getElementById(`turn-${addressed?.turnId}`)?.scrollIntoView();
-  }, [addressed, last, scrollToBottom, stopScroll]);
+  }, [addressed, last, contentRef, scrollToBottom, stopScroll]);
 
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">
@@ -44,12 +47,13 @@ export function Thread({ turns, sessionId, turnId }: { turns: Turn[] } & Address
         ref={scrollRef}
         className="relative flex-1 overflow-y-auto [scrollbar-gutter:stable_both-edges] max-md:[scrollbar-gutter:auto]"
       >
-        <div ref={contentRef} className="mx-auto flex max-w-6xl flex-col gap-8 px-3 pt-5 pb-3 md:px-6">
+        <div ref={contentRef} className="mx-auto flex max-w-6xl flex-col gap-8 px-3 pt-5 pb-4 md:px-6">
           {turns.map((turn) => (
             <TurnView key={turn.key} turn={turn} sessionId={sessionId} last={turn === last} openFile={setPreviewed} />
           ))}
         </div>
       </div>
+      <div className="pointer-events-none absolute inset-x-0 bottom-0 h-4 bg-linear-to-t from-surface" />
       {!isAtBottom && (
         <IconButton
           variant="secondary"

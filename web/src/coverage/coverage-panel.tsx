@@ -36,12 +36,6 @@ export function CoveragePanel({ search, coverage, running, onRetry, ...selection
     Boolean(progress?.scanned) && t('scanned', { count: progress?.scanned ?? 0 }),
     !running && format.duration(ends.reduce((longest, { elapsedMs }) => Math.max(longest, elapsedMs), 0)),
   ];
-  const hits = query.sort
-    ? search.hitCount
-    : Math.max(
-        search.hitCount,
-        ends.reduce((sum, end) => sum + end.hits, 0),
-      );
   const problems = [...gaps, ...withHits.filter(({ state }) => state === 'truncated')];
   const listedEnds = listed && listed !== 'waiting' ? coverage[listed] : [];
   const harmlessSkips = listedEnds.filter(({ state, skipped }) => state === 'complete' && skipped.length);
@@ -50,7 +44,7 @@ export function CoveragePanel({ search, coverage, running, onRetry, ...selection
     <section aria-label={t('coverage')} className="flex flex-col gap-2.5 p-3">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
         <p className="mr-auto flex flex-wrap items-baseline gap-x-2.5 text-sm tabular-nums">
-          {!query.totals && <strong className="font-semibold">{t('hits', { count: hits })}</strong>}
+          {!query.totals && <strong className="font-semibold">{t('hits', { count: search.hitCount })}</strong>}
           <span className={clsx('font-medium', gaps.length > 0 && !running && 'text-warn')}>{status}</span>
           <span className="text-xs text-muted">{figures.filter(Boolean).join(' · ')}</span>
         </p>
@@ -100,7 +94,12 @@ export function CoveragePanel({ search, coverage, running, onRetry, ...selection
         <div className="flex flex-wrap items-start gap-2">
           <HostProblems ends={problems} />
           {gaps.length > 0 && (
-            <Button size="sm" icon={RotateCw} className="-my-1" onClick={() => onRetry(gaps.map(({ host }) => host))}>
+            <Button
+              size="sm"
+              icon={RotateCw}
+              className="md:-my-1"
+              onClick={() => onRetry(gaps.map(({ host }) => host))}
+            >
               {t('retry', { count: gaps.length })}
             </Button>
           )}

@@ -1,5 +1,6 @@
 import { SKIP_SAMPLES, type HostEvent, type SkipReason } from '@fleetfind/contracts';
 import { useState, type ReactNode } from 'react';
+import { useFormat } from '../i18n/format';
 import { Badge } from '../ui/badge';
 import { STATE_TONES } from './host-look';
 import { useStrings } from './strings';
@@ -10,10 +11,22 @@ const MORE = 'font-medium whitespace-nowrap text-accent hover:underline';
 
 type Alike = [HostEvent, ...HostEvent[]];
 
+const INSTANT = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;
+
+/** Hosts whose reasons differ only in a time, as when each was last seen, ended alike. */
+function timelessPart(reason = ''): string {
+  return (
+    reason
+      .split(/(?<=\.) /)
+      .filter((sentence) => !sentence.match(INSTANT))
+      .join(' ') || reason
+  );
+}
+
 function groupAlike(ends: HostEvent[]): Alike[] {
   const groups = new Map<string, Alike>();
   for (const end of ends) {
-    const key = JSON.stringify([end.state, end.reason, end.skipped.map(({ reason }) => reason)]);
+    const key = JSON.stringify([end.state, timelessPart(end.reason), end.skipped.map(({ reason }) => reason)]);
     if (!groups.get(key)?.push(end)) groups.set(key, [end]);
   }
   return [...groups.values()];
@@ -30,6 +43,7 @@ function skipsOf(ends: Alike): { reason: SkipReason; count: number; samples: str
 function Problem({ ends }: { ends: Alike }): ReactNode {
   const t = useStrings();
   const [all, setAll] = useState(false);
+  const format = useFormat();
   const [{ state, reason }] = ends;
   const named = all ? ends : ends.slice(0, HOSTS_NAMED);
   return (
@@ -44,7 +58,7 @@ function Problem({ ends }: { ends: Alike }): ReactNode {
             {t('showAll', { count: ends.length - named.length })}
           </button>
         )}
-        {reason}
+        {(ends.length > 1 ? timelessPart(reason) : reason)?.replace(INSTANT, format.exactTime)}
         {skipsOf(ends).map(({ reason, count, samples }) => (
           <p key={reason}>
             {t('skip', { count, reason: reason.replace('-', '_') })}

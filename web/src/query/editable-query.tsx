@@ -1,7 +1,8 @@
 import { Popover } from '@base-ui/react/popover';
 import type { Query } from '@fleetfind/contracts';
 import { Play, SlidersHorizontal, X } from 'lucide-react';
-import { memo, useState, type ReactNode } from 'react';
+import { memo, useRef, useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { Contained } from '../app/contained';
 import { Button } from '../ui/button';
 import { applyEdits, removalOf } from './edits';
@@ -18,6 +19,7 @@ export const EditableQuery = memo(function EditableQuery(props: {
   const t = useStrings();
   const [draft, setDraft] = useState<Query>();
   const [open, setOpen] = useState<FieldKey | 'form'>();
+  const runButton = useRef<HTMLButtonElement>(null);
   const query = draft ?? props.query;
   const chips = useChips(query);
   const apply = (edited?: Query): void => {
@@ -59,18 +61,21 @@ export const EditableQuery = memo(function EditableQuery(props: {
             type="button"
             aria-label={t('remove', { field: label })}
             className="grid h-full w-5 shrink-0 place-items-center rounded-r-[5px] text-muted hover:bg-hover hover:text-ink"
-            onClick={() => apply(applyEdits(query, removalOf(key)).query)}
+            onClick={() => {
+              flushSync(() => apply(applyEdits(query, removalOf(key)).query));
+              runButton.current?.focus();
+            }}
           >
             <X className="size-3" />
           </button>
         </span>
       ))}
       <Button size="sm" variant="ghost" icon={SlidersHorizontal} className="h-6!" onClick={() => setOpen('form')}>
-        {t('allFields')}
+        <span className="max-sm:sr-only">{t('allFields')}</span>
       </Button>
       {draft && (
         <>
-          <Button size="sm" variant="primary" icon={Play} className="h-6!" onClick={() => run(draft)}>
+          <Button size="sm" variant="primary" ref={runButton} icon={Play} className="h-6!" onClick={() => run(draft)}>
             {t('runEdited')}
           </Button>
           <Button size="sm" variant="ghost" className="h-6!" onClick={() => apply(undefined)}>

@@ -111,12 +111,13 @@ function output(query: Query): string {
 /** What one would run on each host instead. `roots` stand in for a query without paths. */
 export function shellLine(query: Query, roots: readonly string[]): string {
   const starts = (query.paths?.map(quoteGlob) ?? roots.map(quote)).join(' ') || '"${ROOT:?}"';
-  const { totals, maxDepth } = query;
+  const setUp = query.paths?.some((path) => path.split('/').includes('**')) ? 'shopt -s globstar dotglob; ' : '';
+  const { totals } = query;
   const unfiltered = findCommand(query, '') === findCommand({}, '');
-  if (totals && unfiltered && !maxDepth) {
-    return `du -hD --max-depth=${totals.by === 'host' ? 0 : (totals.depth ?? 1)} ${starts}`;
+  if (totals && unfiltered) {
+    return `${setUp}du -hD --max-depth=${totals.by === 'host' ? 0 : (totals.depth ?? 1)} ${starts}`;
   }
-  return findCommand(query, starts) + output(query);
+  return setUp + findCommand(query, starts) + output(query);
 }
 
 /** Whether the query holds a condition that find and grep cannot express. */

@@ -1,22 +1,12 @@
-import { timeBars, type SearchState } from '@fleetfind/client';
-import type { ResultEvent } from '@fleetfind/contracts';
-import { useMemo, type ReactNode } from 'react';
+import type { SearchState } from '@fleetfind/client';
+import type { ReactNode } from 'react';
 import { useFormat } from '../i18n/format';
 import { BarChart } from '../ui/bar-chart';
 import type { Filter } from './arrange';
+import { hitsByTime } from './hit-times';
 import { useStrings } from './strings';
 
 const HOST_BARS = 8;
-const TIME_BARS = 18;
-const parsedTimes = new WeakMap<ResultEvent[], number[]>();
-
-/** Parses only those that are new. */
-function timesOf(hits: ResultEvent[]): number[] {
-  const times = parsedTimes.get(hits) ?? [];
-  parsedTimes.set(hits, times);
-  for (const { modified } of hits.slice(times.length)) times.push(Date.parse(modified));
-  return times;
-}
 
 interface ResultChartsProps {
   search: SearchState;
@@ -27,7 +17,7 @@ interface ResultChartsProps {
 export function ResultCharts({ search, filter, onFilter }: ResultChartsProps): ReactNode {
   const t = useStrings();
   const format = useFormat();
-  const times = useMemo(() => timeBars(timesOf(search.hits), format.dateTime, TIME_BARS), [search, format]);
+  const times = hitsByTime(search.hits, format.dateTime);
   const hosts = [...search.hitsByHost]
     .sort(([a, aHits], [b, bHits]) => bHits - aHits || (a < b ? -1 : 1))
     .slice(0, HOST_BARS)

@@ -26,7 +26,8 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
   const active = chosen && rows[chosen.index] === chosen ? chosen : undefined;
   // oxlint-disable-next-line react/incompatible-library -- it concerns the React Compiler, which is not used
   const virtualizer = useVirtualizer({
-    count: rows.length,
+    // It measures every row whenever the count changes, so the count goes up in large steps.
+    count: 2 ** Math.ceil(Math.log2(rows.length)),
     getScrollElement: () => scroller.current,
     estimateSize: rowHeight,
     overscan: 6,
@@ -84,7 +85,7 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
     command();
   };
 
-  const items = virtualizer.getVirtualItems();
+  const items = virtualizer.getVirtualItems().filter(({ index }) => index < rows.length);
   return (
     <div
       ref={scroller}

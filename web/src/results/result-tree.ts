@@ -80,7 +80,7 @@ export class ResultTree {
     else if (this.grouping === 'host') {
       parent = this.group(this.group(undefined, 'host', hit.host, hit), 'directory', directoryOf(hit.file), hit);
     }
-    (parent?.children ?? this.top).push({
+    this.append(parent, {
       kind: 'file',
       serial: serial++,
       parent,
@@ -129,13 +129,19 @@ export class ResultTree {
     return rows;
   }
 
+  private append(parent: GroupRow | undefined, row: GroupRow | FileRow): void {
+    // Many groups have one row, and a first push would reserve room for seventeen.
+    if (parent?.children.length === 0) parent.children = [row];
+    else (parent?.children ?? this.top).push(row);
+  }
+
   private group(parent: GroupRow | undefined, kind: GroupRow['kind'], label: string, hit: ResultEvent): GroupRow {
     let siblings = this.groups.get(parent);
     if (!siblings) this.groups.set(parent, (siblings = new Map<string, GroupRow>()));
     let group = siblings.get(label);
     if (!group) {
       siblings.set(label, (group = { kind, serial: serial++, parent, index: 0, label, hit, hits: 0, children: [] }));
-      (parent?.children ?? this.top).push(group);
+      this.append(parent, group);
     }
     group.hits++;
     return group;

@@ -7,15 +7,18 @@ import { Highlighted } from '../ui/highlighted';
 import { HostName } from '../ui/host-name';
 import { baseNameOf, directoryOf, type FileRow, type Grouping, type LineRow, type Row } from './result-tree';
 import { useStrings } from './strings';
+import { visibleText } from './visible-text';
 
 const ICONS = { file: File, directory: Folder, symlink: FileSymlink, other: FileQuestionMark };
-const LEAD = 24;
 
-/** Loses its beginning when it does not fit, since paths differ at their ends. */
-function Directory({ path, className }: { path: string; className?: string }): ReactNode {
+/** Loses its beginning when it does not fit. */
+function Ending({ text, className }: { text: string; className?: string }): ReactNode {
   return (
-    <span dir="rtl" className={clsx('truncate text-left whitespace-pre text-muted', className)}>
-      <bdi dir="ltr">{path}</bdi>
+    <span dir="rtl" className={clsx('truncate text-left whitespace-pre', className)}>
+      {/* Without the left-to-right mark, a space at the end would move to the other side. */}
+      <bdi dir="ltr" className="after:content-['\200e']">
+        {visibleText(text)}
+      </bdi>
     </span>
   );
 }
@@ -23,8 +26,8 @@ function Directory({ path, className }: { path: string; className?: string }): R
 function Path({ file }: { file: string }): ReactNode {
   return (
     <span className="flex min-w-0">
-      <Directory path={directoryOf(file).replace(/\/?$/, '/')} className="min-w-4 shrink-1000" />
-      <span className="truncate whitespace-pre">{baseNameOf(file)}</span>
+      <Ending text={directoryOf(file).replace(/\/?$/, '/')} className="min-w-4 shrink-1000 text-muted" />
+      <span className="truncate whitespace-pre">{visibleText(baseNameOf(file))}</span>
     </span>
   );
 }
@@ -41,9 +44,9 @@ function FileContent({ row: { hit }, grouping }: { row: FileRow; grouping: Group
       {grouping !== 'path' && (
         <Icon className={clsx('size-3.5', hit.kind === 'directory' ? 'text-accent' : 'text-muted')} />
       )}
-      {grouping === 'host' && <span className="truncate whitespace-pre">{baseNameOf(hit.file)}</span>}
+      {grouping === 'host' && <span className="truncate whitespace-pre">{visibleText(baseNameOf(hit.file))}</span>}
       {grouping === 'none' && <Path file={hit.file} />}
-      {hit.target !== undefined && <span className="shrink-10 truncate text-muted">→ {hit.target}</span>}
+      {hit.target !== undefined && <span className="shrink-10 truncate text-muted">→ {visibleText(hit.target)}</span>}
       {hit.binary && <Badge>{t('binary')}</Badge>}
       {Boolean(lines) && (
         <span className="ml-1 shrink-0 font-sans text-muted">
@@ -54,18 +57,19 @@ function FileContent({ row: { hit }, grouping }: { row: FileRow; grouping: Group
   );
 }
 
+/** What precedes the first match gives way when that would otherwise be out of sight. */
 function LineContent({ row: { line, text, match } }: { row: LineRow }): ReactNode {
-  // A match far to the right would be out of sight.
   const [start = 0] = match?.ranges[0] ?? [];
-  const skipped = start > LEAD * 3 ? start - Array.from(text.slice(0, start)).slice(-LEAD).join('').length : 0;
-  const ranges = match?.ranges.map(([from, to]): [number, number] => [from - skipped, to - skipped]);
+  const rest = visibleText(text.slice(start)) + (match?.cut ? '…' : '');
+  const ranges = match?.ranges.map(([from, to]): [number, number] => [from - start, to - start]) ?? [];
   return (
     <>
-      <span className="min-w-7 shrink-0 pr-1 text-right text-muted tabular-nums">{line}</span>
-      <span className={clsx('truncate whitespace-pre [tab-size:2]', !match && 'text-muted')}>
-        {skipped > 0 && '…'}
-        <Highlighted text={text.slice(skipped)} ranges={ranges ?? []} />
-        {match?.cut && '…'}
+      <span className="min-w-7 shrink-0 pr-1 text-right text-muted">{line || ''}</span>
+      <span className={clsx('flex min-w-0 flex-1 [tab-size:2]', !match && 'text-muted')}>
+        <Ending text={text.slice(0, start)} />
+        <span style={{ flex: `1 0 min(45%, ${rest.length * 2}ch)` }} className="truncate whitespace-pre">
+          <Highlighted text={rest} ranges={ranges} />
+        </span>
       </span>
     </>
   );
@@ -88,7 +92,7 @@ export function RowContent({ row, grouping }: { row: Row; grouping: Grouping }):
     case 'directory':
       return (
         <>
-          <Directory path={row.label} />
+          <Ending text={row.label} className="text-muted" />
           <span className="ml-1 shrink-0 font-sans text-muted">{t('hits', { count: row.hits })}</span>
         </>
       );

@@ -1,4 +1,4 @@
-import { coverageOf } from '@fleetfind/client';
+import { coverageOf, KEPT } from '@fleetfind/client';
 import type { Query } from '@fleetfind/contracts';
 import { ListChecks, SearchX, SlidersHorizontal, Sparkles, TriangleAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
@@ -108,7 +108,7 @@ export function SearchCard({ cut, ...props }: SearchViewProps & { cut?: boolean 
               : t('nothingSearched')}
         </Empty>
       )}
-      {hits.length < hitCount && (
+      {hits.length === KEPT.hits && hitCount > KEPT.hits && (
         <Notice tone="warn" className="rounded-none">
           {t('notKept', { count: hits.length })}
         </Notice>

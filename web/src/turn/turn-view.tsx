@@ -73,7 +73,8 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
       id={`turn-${turnId}`}
       aria-label={message ?? t('search')}
       data-phase={phase}
-      className="flex scroll-mt-5 flex-col gap-3"
+      tabIndex={-1}
+      className="flex scroll-mt-5 flex-col gap-3 outline-none"
     >
       {message && (
         <h2 className="max-w-[85%] self-end rounded-2xl rounded-br-md bg-accent-soft px-3.5 py-2 wrap-anywhere whitespace-pre-wrap">
@@ -106,7 +107,9 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
         </Notice>
       )}
       {phase === 'ended' && !done && !refusal && <Notice>{t('expired')}</Notice>}
-      <ConnectionNotice connection={connection} onResume={() => turn.resume()} />
+      <div className="sticky bottom-4 rounded-lg shadow-float empty:hidden">
+        <ConnectionNotice connection={connection} onResume={() => turn.resume()} />
+      </div>
       <footer className="flex h-7 items-center gap-1 text-xs text-muted">
         {phase !== 'ended' ? (
           connection?.state !== 'given-up' && (

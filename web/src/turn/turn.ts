@@ -27,7 +27,10 @@ const RESTORED_SHOWN_MS = 4_000;
 const SHED_TO = 200;
 let turnsMade = 0;
 
-export const hitsIn = ({ searches }: TurnState): number => searches.reduce((sum, { hitCount }) => sum + hitCount, 0);
+export const hitsIn = ({ searches }: TurnState): number => searches.reduce((sum, { hits }) => sum + hits.length, 0);
+
+const hitsReported = ({ hostEnds }: SearchState): number =>
+  [...hostEnds.values()].reduce((sum, { hits }) => sum + hits, 0);
 
 /** A transcript keeps only the first results. The total tells of missing hits, but not of missing lines or sums. */
 function mayBeAbridged(state: TurnState): boolean {
@@ -66,6 +69,7 @@ export class Turn {
     const { message, query, turnId, replayable, outcome, transcript } = stored;
     const running = !outcome && replayable;
     const state = running ? EMPTY_TURN : reduceTurn(EMPTY_TURN, transcript);
+    for (const search of state.searches) search.hitCount = Math.max(search.hitCount, hitsReported(search));
     const turn = new Turn(
       { message, query },
       { turnId, state, replayable, abridged: mayBeAbridged(state), phase: running ? 'running' : 'ended' },
@@ -105,7 +109,6 @@ export class Turn {
     const abridge = (search: SearchState): SearchState => ({
       ...search,
       hits: search.hits.slice(0, SHED_TO),
-      hitCount: Math.min(search.hitCount, SHED_TO),
       lines: search.lines.slice(0, SHED_TO),
       ledger: { ...search.ledger, hitsByFile: new Map() },
     });

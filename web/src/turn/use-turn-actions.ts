@@ -1,5 +1,7 @@
 import { downloadPath, exportPath, fileOf } from '@fleetfind/client';
+import { FleetfindError, type FileRequest } from '@fleetfind/contracts';
 import { useEffect } from 'react';
+import { api } from '../session/api';
 import { toast } from '../ui/toast';
 import type { FileTarget } from './search-view';
 import { useStrings } from './strings';
@@ -7,6 +9,13 @@ import type { Turn, TurnSnapshot } from './turn';
 
 function download(href: string): void {
   Object.assign(document.createElement('a'), { href, download: '' }).click();
+}
+
+/** A browser does not say why a download failed, so the host is asked first whether it will give the file. */
+async function downloadFile(file: FileRequest): Promise<void> {
+  const refusal = await api.preview({ ...file, before: 0, after: 0 }).catch((error: unknown) => error);
+  if (refusal instanceof FleetfindError && refusal.code !== 'corrupt') toast(refusal.message, 'bad');
+  else download(downloadPath(file));
 }
 
 /** Does what the request asked to be done with its hits, once the search has ended. The gateway saves searches. */
@@ -24,7 +33,7 @@ export function useTurnActions(
       if (action?.kind === 'export') download(exportPath(turnId, action.format));
       else if (!action || action.kind === 'save' || !hit) continue;
       else if (hits.length > 1) toast(t('pickOne', { count: hits.length }), 'accent');
-      else if (action.kind === 'download') download(downloadPath(fileOf(hit)));
+      else if (action.kind === 'download') void downloadFile(fileOf(hit));
       else {
         const match = action.line ? { line: action.line } : hit.matches?.[0];
         openFile({ ...hit, match, encoding: query.content?.encoding });

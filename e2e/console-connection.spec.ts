@@ -1,0 +1,216 @@
+import type { Conversation, RunningTurn, TokenInfo } from '@fleetfind/contracts';
+import { makeTree, removeTrees, startFleet, until, type TestFleet } from '@fleetfind/testkit';
+import type { Locator, Page } from 'playwright-core';
+import {
+  ask,
+  button,
+  ended,
+  expectAccessible,
+  expectShown,
+  expectSoon,
+  rowsOf,
+  sendForm,
+  turnAfter,
+  withConsole,
+} from './console-harness';
+import { Link } from './console-link';
+
+const openConsole = withConsole();
+const quick = makeTree({ 'quick.log': '' });
+const common = makeTree(Object.fromEntries(Array.from({ length: 100 }, (_, at) => [`${at}.dat`, ''])));
+const held = makeTree({ 'held.log': '' });
+const ROW_HEIGHT = 26;
+const BOTH = [`${held}/held.log`, `${quick}/quick.log`];
+let fleet: TestFleet;
+let link: Link;
+
+beforeAll(async () => {
+  fleet = await startFleet({ hosts: { quick: { roots: [quick, common] }, held: { roots: [held, common] } } });
+  link = await Link.to(fleet.url);
+});
+afterEach(async () => {
+  link.set('up');
+  fleet.agent('held').resume();
+  await fleet.untilOnline('held');
+});
+afterAll(async () => {
+  link.close();
+  await fleet.stop();
+  removeTrees();
+});
+
+/** A search that one host has answered, while the other is frozen. */
+async function halfAnswered(page: Page, Names = '*.log'): Promise<Locator> {
+  await button(page, 'Form').waitFor();
+  fleet.agent('held').pause();
+  const turn = await sendForm(page, { Names, 'Limit per host': '500' });
+  await expectShown(turn, '1 of 2 hosts answered');
+  return turn;
+}
+
+async function expectFinishesExactly(turn: Locator): Promise<void> {
+  fleet.agent('held').resume();
+  await ended(turn);
+  await expectShown(turn, '2 of 2 hosts covered');
+  await expectSoon(async () => (await rowsOf(turn, 'file')).sort(), BOTH.toSorted());
+  expect((await conversationOf(turn.page())).turns).toHaveLength(1);
+}
+
+const sessionOf = (page: Page) => new URL(page.url()).searchParams.get('c');
+const conversationOf = (page: Page) => fleet.json<Conversation>(`/api/conversations/${sessionOf(page)}`);
+const overLink = (token = fleet.token) => openConsole({ url: link.url, token }, { fakeClock: true });
+
+/** Skips the waits between retries until the text shows. */
+function hurryUntil(page: Page, text: string): Promise<boolean> {
+  return until(async () => {
+    if (await page.getByText(text).isVisible()) return true;
+    await page.clock.fastForward(1_000);
+    return false;
+  });
+}
+
+describe('a running search', () => {
+  it('shows the hits so far, and Stop ends it with the unfinished host named', async () => {
+    const page = await openConsole(fleet);
+    const turn = await halfAnswered(page);
+    await expectSoon(() => rowsOf(turn, 'file'), [`${quick}/quick.log`]);
+    expect(await turn.getByRole('progressbar').getAttribute('aria-valuenow')).toBe('1');
+    await expectAccessible(page);
+    await button(page, 'Stop').click();
+    await ended(turn);
+    await button(turn, 'held, 0 hits, Stopped').waitFor();
+  });
+
+  it('goes on through a reload, with nothing lost or repeated', async () => {
+    const page = await openConsole(fleet);
+    const turn = await halfAnswered(page);
+    await page.reload();
+    await expectShown(turn, '1 of 2 hosts answered');
+    await expectFinishesExactly(turn);
+  });
+
+  it('goes on in a hidden tab, and during a look at another page', async () => {
+    const page = await openConsole(fleet);
+    const turn = await halfAnswered(page);
+    await page.evaluate(() => {
+      Object.defineProperties(document, { hidden: { value: true }, visibilityState: { value: 'hidden' } });
+      document.dispatchEvent(new Event('visibilitychange'));
+    });
+    await page.getByRole('link', { name: 'Fleet' }).click();
+    await page.getByRole('heading', { name: 'Fleet' }).waitFor();
+    await page.goBack();
+    await expectFinishesExactly(turn);
+  });
+
+  it('is stopped by switching to another conversation', async () => {
+    const page = await openConsole(fleet);
+    await halfAnswered(page);
+    const left = `/api/conversations/${sessionOf(page)}`;
+    await page.getByRole('link', { name: 'New search' }).click();
+    await expectSoon(async () => (await fleet.json<Conversation>(left)).turns[0]?.outcome, 'cancelled');
+  });
+
+  it('can be cancelled by an admin from the fleet page', async () => {
+    const turn = await halfAnswered(await openConsole(await fleet.as('wen', { role: 'viewer' })));
+    const admin = await openConsole(fleet, { path: '/fleet' });
+    await button(admin.getByRole('row', { name: /wen.*\*\.log/ }), 'Cancel').click();
+    await expectShown(await ended(turn), 'Stopped');
+    await expectSoon(async () => (await fleet.json<{ turns: RunningTurn[] }>('/api/turns')).turns, []);
+  });
+
+  it('keeps the rows being read in place when more arrive and when it ends', async () => {
+    const page = await openConsole(fleet);
+    const turn = await halfAnswered(page, '*.dat');
+    await button(turn, 'By path').click();
+    const list = turn.getByRole('tree');
+    await until(async () => (await rowsOf(turn, 'path')).length);
+    await list.evaluate((element, top) => element.scrollTo(0, top), 40 * ROW_HEIGHT);
+    const topRow = () =>
+      list.evaluate((element) => {
+        const { left, top } = element.getBoundingClientRect();
+        return document
+          .elementFromPoint(left + 100, top + 10)
+          ?.closest('[title]')
+          ?.getAttribute('title');
+      });
+    const reading = await until(topRow);
+    fleet.agent('held').resume();
+    await expectShown(await ended(turn), '200 hits');
+    await expectSoon(() => list.evaluate(({ scrollTop }) => scrollTop), 60 * ROW_HEIGHT);
+    expect(await topRow()).toBe(reading);
+  });
+});
+
+describe('the connection', () => {
+  it('is shown as lost, then as restored', async () => {
+    const turn = await halfAnswered(await openConsole({ url: link.url, token: fleet.token }));
+    link.set('down');
+    await expectShown(turn, /Retrying \(\d of 5\)/);
+    link.set('up');
+    await expectShown(turn, 'The connection is restored');
+    await expectFinishesExactly(turn);
+  });
+
+  // The first 503 answers the retry of the cut connection, and is then retried three times.
+  it.each([
+    ['down', 5],
+    [503, 1 + 3],
+  ] as const)('when %s is given up after %i requests, and a button resumes it', async (state, requests) => {
+    const page = await overLink();
+    const turn = await halfAnswered(page);
+    link.set(state);
+    fleet.agent('held').resume();
+    await hurryUntil(page, 'The gateway cannot be reached');
+    expect(link.streamRequests).toBe(requests);
+    link.set('up');
+    await button(turn, 'Resume').click();
+    await expectFinishesExactly(turn);
+  });
+
+  it('is made again after a silent stall', async () => {
+    const page = await overLink();
+    const turn = await halfAnswered(page);
+    link.set('silent');
+    fleet.agent('held').resume();
+    await hurryUntil(page, '2 of 2 hosts covered');
+    expect(link.streamRequests).toBe(1);
+    await expectFinishesExactly(turn);
+  });
+
+  it('leads to sign-in, with no retry, when the token is revoked mid-search', async () => {
+    const page = await overLink((await fleet.as('leaver', { role: 'searcher' })).token);
+    await halfAnswered(page);
+    link.set('up');
+    const { tokens } = await fleet.json<{ tokens: TokenInfo[] }>('/api/tokens');
+    await fleet.json(`/api/tokens/${tokens.find(({ name }) => name === 'leaver')?.id}`, { method: 'DELETE' });
+    await expectShown(page, 'You were signed out');
+    await page.clock.fastForward(60_000);
+    expect(await page.getByText('quick.log').count()).toBe(0);
+    expect(link.streamRequests).toBeLessThanOrEqual(1);
+  });
+
+  it('leads to sign-in when it is forbidden, and back with nothing lost', async () => {
+    const page = await overLink();
+    const turn = await halfAnswered(page);
+    link.set(403);
+    await page.getByRole('heading', { name: 'Sign in' }).waitFor();
+    await page.clock.fastForward(60_000);
+    await button(page, 'Go back as I am').click();
+    await expectShown(turn, 'quick.log');
+    expect(link.streamRequests).toBe(1);
+  });
+});
+
+describe('coverage', () => {
+  it('names an offline host, never says a bare "no matches", and retries that host alone', async () => {
+    const page = await openConsole(fleet);
+    await fleet.agent('held').stop();
+    const partial = await ask(page, 'find held.log');
+    await expectShown(partial, 'No matches in what could be searched, but 1 host was not covered.');
+    await expectShown(partial.getByRole('listitem').filter({ hasText: 'Offline' }), 'held');
+    await fleet.reviveAgent('held');
+    const retried = await ended(turnAfter(page, () => button(partial, 'Retry this host').click()));
+    await expectShown(retried, '1 of 1 host covered');
+    await expectSoon(() => rowsOf(retried, 'file'), [`${held}/held.log`]);
+  });
+});
