@@ -61,6 +61,16 @@ it('takes a cancelled search off the queue', async () => {
   await untilLoad(0, 0);
 });
 
+it('does not run jobs that went stale while it was away', async () => {
+  fleet.agent('busy').pause();
+  const cancelled = await startEndless();
+  const late = await fleet.search({ query: { names: ['endless.bin'], hash: true, timeoutSeconds: 0.2 } });
+  expect([...(await cancelAll([cancelled])), late.states.busy]).toEqual(['cancelled', 'timeout']);
+  fleet.agent('busy').resume();
+  // Either of them would hold the only slot.
+  expect((await fleet.search({ query: { names: ['small.txt'] } })).states).toEqual({ busy: 'complete' });
+});
+
 it('shares the queue with a second process, and loses no search when either is stopped', async () => {
   const first = await startEndless();
   await untilLoad(1, 0);

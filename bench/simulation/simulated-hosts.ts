@@ -33,7 +33,7 @@ function serveBare(queue: string, redisUrl: string): Promise<unknown> {
 process.send?.('started');
 const [simulation] = (await once(process, 'message')) as [Simulation];
 process.on('disconnect', () => process.exit());
-const settings = { roots: ['/var/log'], concurrency: 4, onError: console.error };
+const settings = { roots: ['/var/log'], concurrency: 4, onError: () => undefined };
 if ('bare' in simulation) await Promise.all(simulation.bare.map((queue) => serveBare(queue, simulation.redisUrl)));
 else await Promise.all(simulation.hosts.map((host) => serveHost(host, engine, settings).online));
 process.send?.('ready');

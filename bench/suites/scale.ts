@@ -1,8 +1,12 @@
+import type { HostInfo } from '@fleetfind/contracts';
+import { until, type TestFleet } from '@fleetfind/testkit';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import { race, type Runner } from '../harness/race';
 import { withFleet, type Suite } from '../harness/suite';
+import type { Row } from '../harness/table';
 import { search } from '../harness/timed-search';
 import { simulate, simulateHosts } from '../simulation/start-simulation';
 
@@ -21,6 +25,33 @@ function bareFanOut(redis: Redis, queues: Queue[]): Runner {
   };
 }
 
+/** All hosts lose Redis together. Gives how long they take to answer again, and how slow Redis gets meanwhile. */
+async function returnTogether(fleet: TestFleet, count: number): Promise<Row[]> {
+  await fleet.redis.stop();
+  // Long enough for every host to have backed off as far as it ever does.
+  await delay(15_000);
+  await fleet.startRedis();
+  const started = performance.now();
+  const redis = new Redis(fleet.redis.url);
+  const pings: number[] = [];
+  const pinger = setInterval(() => {
+    const sent = performance.now();
+    redis.ping().then(() => pings.push(performance.now() - sent), console.error);
+  }, 20);
+  await until(async () =>
+    (await delay(500).then(() => fleet.json<{ hosts: HostInfo[] }>('/api/hosts'))).hosts.every(({ online }) => online),
+  );
+  await search(fleet, { names: ['error.log'] })();
+  const ms = performance.now() - started;
+  clearInterval(pinger);
+  await redis.quit();
+  const name = `${count.toLocaleString('en')} hosts return after a Redis restart`;
+  return [
+    { case: `${name}: all have answered a search`, ours: ms, unit: 'ms' },
+    { case: `${name}: Redis's slowest reply`, ours: Math.max(...pings), unit: 'ms' },
+  ];
+}
+
 export const scale: Suite = async function* () {
   for (const count of [100, 300, 1_000]) {
     const names = Array.from({ length: count }, (_host, number) => `host-${number}`);
@@ -36,8 +67,11 @@ export const scale: Suite = async function* () {
           peers,
           runs: 9,
         });
-      } finally {
+        children[1]!.kill();
         await Promise.all(queues.map((queue) => queue.close()));
+        redis.disconnect();
+        if (count === 1_000) yield returnTogether(fleet, count);
+      } finally {
         redis.disconnect();
         for (const child of children) child.kill();
       }

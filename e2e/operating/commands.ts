@@ -51,7 +51,7 @@ export class TlsApi extends TestApi {
   constructor(
     url: string,
     token: string,
-    private readonly ca?: string,
+    readonly ca?: string,
   ) {
     super(url, token);
   }
