@@ -4,7 +4,7 @@ import { HOST_KEY_PREFIX, HOST_USER_PREFIX, HostKeys } from '../host-keys';
 /** What BullMQ's worker and our scripts need. Nothing here lists keys, channels, clients or scripts. */
 const HOST_COMMANDS = `+@string +@hash +@list +@set +@sortedset +@stream -@dangerous
   +del +unlink +exists +type +rename +expire +pexpire +pttl +persist
-  +eval +evalsha +multi +exec +time +publish +subscribe +unsubscribe +ping +hello +auth +quit`.split(/\s+/);
+  +eval +evalsha +multi +exec +time +publish +subscribe +unsubscribe +ping +hello +auth`.split(/\s+/);
 
 /** Each host's Redis user, and the keys under its name. */
 export class HostUsers {
