@@ -139,6 +139,16 @@ describe('what the model sees', () => {
     expect(rest).toEqual(['what is an inode?', 'A record.', task.message]);
   });
 
+  it('has the last search as the turn before the request, when it plans through JSON', async () => {
+    task.earlier = [
+      { message: 'logs', query: LOGS },
+      { message: 'what is an inode?', answer: 'A record.' },
+    ];
+    await run([plans(), says('Hi.')], JSON_ONLY);
+    const told = server.requests[0]!.messages.map(({ content }) => content);
+    expect(told.slice(-3)).toEqual(['logs', JSON.stringify({ searches: [LOGS] }), task.message]);
+  });
+
   it('fits a small context with 1,000 hosts, and keeps the counts and coverage', async () => {
     const names = Array.from({ length: 1_000 }, (_, index) => `host-${index}`);
     task.context.hosts = names.map((name) => ({ name, labels: { rack: name } }));

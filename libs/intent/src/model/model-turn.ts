@@ -4,7 +4,7 @@ import { parseJson } from './call-assembler';
 import type { ChatClient, ChatRequest, Message } from './chat-client';
 import { modelError, TOOLS_REFUSED } from './model-errors';
 import { MAX_ROUNDS, MAX_SEARCHES, type ModelTask } from './model-task';
-import { ANSWER_INSTRUCTIONS, jsonInstructions, openingMessages, TOOL_INSTRUCTIONS } from './prompt';
+import { ANSWER_INSTRUCTIONS, conversationMessages, planningMessages, TOOL_INSTRUCTIONS } from './prompt';
 import type { Reply } from './reply-reader';
 import { estimateTokens, replyTokens } from './token-budget';
 import { ToolRunner, type Call } from './tool-runner';
@@ -60,7 +60,7 @@ class ModelTurn {
 
   private async callTools(): Promise<void> {
     const tools = toolsFor(this.task.mayReadContents);
-    const messages = this.open(TOOL_INSTRUCTIONS, tools);
+    const messages = conversationMessages(TOOL_INSTRUCTIONS, this.task, this.roomAfter(tools));
     for (let round = 1; ; round++) {
       const reply = await this.ask({ messages, tools, onText: this.speaker() });
       if (!reply.calls.length) return this.runner.throwIfUnrepaired();
@@ -81,8 +81,8 @@ class ModelTurn {
   private async planThroughJson(): Promise<void> {
     const { mayReadContents, message } = this.task;
     const schema = planSchemaFor(mayReadContents, MAX_SEARCHES);
-    const planning = this.open(jsonInstructions(mayReadContents));
-    const answering = this.open(ANSWER_INSTRUCTIONS);
+    const planning = planningMessages(this.task, this.roomAfter(''));
+    const answering = conversationMessages(ANSWER_INSTRUCTIONS, this.task, this.roomAfter(''));
     const found: object[] = [];
     do {
       const { text } = await this.ask({ messages: planning, schema });
@@ -91,15 +91,14 @@ class ModelTurn {
       const results = await this.runner.runRound(calls, this.roomAfter(answering) / 3);
       const faults = results.filter((result) => 'error' in result);
       found.push(...results.filter((result) => !('error' in result)));
-      planning.push({ role: 'assistant', content: text }, { role: 'user', content: JSON.stringify(faults) });
+      planning.push(
+        { role: 'assistant', content: text },
+        { role: 'user', content: `${JSON.stringify(faults)}\nWith as few fields as will do: ${message}` },
+      );
     } while (this.runner.awaitsRepair);
 
     const content = found.length ? `${message}\n\nSearch results: ${JSON.stringify(found)}` : message;
     await this.ask({ messages: answering.with(-1, { role: 'user', content }), onText: this.speaker() });
-  }
-
-  private open(instructions: string, tools: object[] = []): Message[] {
-    return openingMessages(instructions, this.task, this.roomAfter([instructions, tools, this.task.message]));
   }
 
   private roomAfter(prompt: unknown): number {

@@ -1,7 +1,7 @@
 import type { KnownHost, Query } from '@fleetfind/contracts';
 import type { Message } from './chat-client';
 import type { ModelTask } from './model-task';
-import { takeWithin } from './token-budget';
+import { estimateTokens, takeWithin } from './token-budget';
 import { queryOutlineFor } from './tool-schemas';
 
 const LANGUAGES = { en: 'English', zh: 'Simplified Chinese' };
@@ -24,27 +24,32 @@ export const ANSWER_INSTRUCTIONS = `${ROLE}
 Answer briefly. Without search results you know nothing of the hosts' files, so invent none.
 With results: ${ANSWER_ADVICE}`;
 
-/** Fields are in the schema's order, which constrained decoders enforce. */
-const EXAMPLES: [request: string, searches: Query[]][] = [
-  ['tarballs over 50 MB under /srv', [{ paths: ['/srv'], names: ['*.tar.gz'], minSize: 52_428_800 }]],
-  ['what is a zombie process?', []],
-  [
-    'which ini files on cache-03 mention maxmemory',
-    [{ hosts: ['cache-03'], names: ['*.ini'], content: { pattern: 'maxmemory' } }],
-  ],
-  ['/opt 下两小时内改过的文件', [{ paths: ['/opt'], modifiedAfter: '2h' }]],
-  ['the 3 oldest files of user bob', [{ owner: 'bob', sort: 'oldest', limit: 3 }]],
+const exchange = (request: string, reply: string): Message[] => [
+  { role: 'user', content: request },
+  { role: 'assistant', content: reply },
+];
+const planned = (request: string, query?: Query): Message[] =>
+  exchange(request, JSON.stringify({ searches: query ? [query] : [] }));
+
+/** Small models copy whole turns far better than they follow instructions. Fields are in the schema's order. */
+const EXAMPLES: [request: string, query?: Query][] = [
+  ['got any zip archives anywhere?', { names: ['*.zip'] }],
+  ['make that only the ones under /srv', { paths: ['/srv'], names: ['*.zip'] }],
+  ['what is a zombie process?'],
+  ['where is "maxmemory" mentioned?', { content: { pattern: 'maxmemory' } }],
+  ['看看 cache-03 上有没有 50MB 以上的文件', { hosts: ['cache-03'], minSize: 52_428_800 }],
+  ['ini files that someone edited within two hours', { names: ['*.ini'], modifiedAfter: '2h' }],
+  ['什么是 inode？'],
+  ['the 3 oldest files', { sort: 'oldest', limit: 3 }],
 ];
 
 /** A server that constrains decoding does not show the schema to the model, so the prompt has it too. */
-export function jsonInstructions(mayReadContents: boolean): string {
-  const examples = EXAMPLES.filter(([, searches]) => mayReadContents || !searches.some(({ content }) => content));
+function jsonInstructions(mayReadContents: boolean, examples: number): string {
   return `${ROLE}
 Turn the request into JSON: {"searches":[query]}. For a general question that needs no search: {"searches":[]}.
 The schema of a query, all fields optional: ${queryOutlineFor(mayReadContents)}
 ${QUERY_ADVICE}
-Examples:
-${examples.map(([request, searches]) => `${request}\n${JSON.stringify({ searches })}`).join('\n')}`;
+The first ${examples} requests are examples, not this user's: never refine them.`;
 }
 
 function describeHosts(hosts: readonly KnownHost[], tokens: number): string {
@@ -77,35 +82,55 @@ function describeFollowUp({ earlier, context }: ModelTask, tokens: number): stri
     .join('\n');
 }
 
-function earlierAnswers({ earlier }: ModelTask, tokens: number): Message[] {
-  const exchanges = earlier.flatMap(({ message, query, answer }): Message[][] =>
-    message && answer && !query
-      ? [
-          [
-            { role: 'user', content: message },
-            { role: 'assistant', content: answer },
-          ],
-        ]
-      : [],
-  );
-  return takeWithin(exchanges.reverse(), tokens).reverse().flat();
-}
-
-/** `spareTokens` is what the instructions and the request leave; at least half of it stays free for results. */
-export function openingMessages(instructions: string, task: ModelTask, spareTokens: number): Message[] {
-  const share = spareTokens / 8;
-  const system = [
-    instructions,
-    describeHosts(task.context.hosts, share),
-    task.paths && `The user may search only in: ${takeWithin(task.paths, share / 2).join(' ')}`,
+function describeSituation(task: ModelTask, tokens: number): string {
+  const lines = [
+    describeHosts(task.context.hosts, tokens),
+    task.paths && `The user may search only in: ${takeWithin(task.paths, tokens / 2).join(' ')}`,
     !task.mayReadContents && 'The user may not search or read the contents of files.',
     describeToday(task.context),
+  ];
+  return lines.filter(Boolean).join('\n');
+}
+
+function latestWithin(exchanges: Message[][], tokens: number): Message[] {
+  return takeWithin(exchanges.toReversed(), tokens).reverse().flat();
+}
+
+/** Hosts and history take at most half of what the instructions and the request leave of `tokens`. */
+export function conversationMessages(instructions: string, task: ModelTask, tokens: number): Message[] {
+  const share = (tokens - estimateTokens([instructions, task.message])) / 8;
+  const system = [
+    instructions,
+    describeSituation(task, share),
     describeFollowUp(task, share / 2),
     `The user speaks ${LANGUAGES[task.language]}.`,
   ];
+  const answers = task.earlier.map(({ message, query, answer }) =>
+    message && answer && !query ? exchange(message, answer) : [],
+  );
   return [
     { role: 'system', content: system.filter(Boolean).join('\n') },
-    ...earlierAnswers(task, 2 * share),
+    ...latestWithin(answers, 2 * share),
     { role: 'user', content: task.message },
+  ];
+}
+
+/** For a model without tool calling. Earlier searches are turns like the examples; the last one is never left out. */
+export function planningMessages(task: ModelTask, tokens: number): Message[] {
+  const { mayReadContents, message, earlier } = task;
+  const examples = EXAMPLES.filter(([, query]) => mayReadContents || !query?.content).flatMap((example) =>
+    planned(...example),
+  );
+  const instructions = jsonInstructions(mayReadContents, examples.length / 2);
+  const searches = earlier
+    .filter(({ query }) => query)
+    .map((turn) => planned(turn.message ?? 'run my query', turn.query));
+  const share = (tokens - estimateTokens([instructions, examples, searches.at(-1), message])) / 8;
+  return [
+    { role: 'system', content: `${instructions}\n${describeSituation(task, share)}` },
+    ...examples,
+    ...latestWithin(searches.slice(0, -1), 2 * share),
+    ...(searches.at(-1) ?? []),
+    { role: 'user', content: message },
   ];
 }
