@@ -9,6 +9,7 @@ import { root } from '../../scripts/bundle.mjs';
 const NODE = 'nodejs=20.20.2';
 const OLDEST_GLIBC = '2.17';
 const HOME = '/usr/lib/fleetfind-agent';
+const LICENCES = '/usr/share/licenses/fleetfind-agent';
 
 const FILES = {
   'deploy/rpm/fleetfind': ['/usr/bin/fleetfind'],
@@ -18,7 +19,7 @@ const FILES = {
   ),
   'deploy/systemd/old-systemd.conf': [`${HOME}/old-systemd.conf`],
   'deploy/systemd/30-fleetfind-agent.conf': ['/usr/lib/sysctl.d/30-fleetfind-agent.conf'],
-  LICENSE: ['/usr/share/licenses/fleetfind-agent/LICENSE'],
+  LICENSE: [`${LICENCES}/LICENSE`],
 };
 const NATIVE_PARTS = [
   '@vscode/ripgrep',
@@ -56,10 +57,11 @@ function addNode(work, tree) {
   for (const [, library = ''] of run('ldd', [node]).matchAll(/=> (.+) \(0x/g)) {
     if (library.startsWith(prefix)) cpSync(library, join(tree, HOME, 'lib', basename(library)), { dereference: true });
   }
+  cpSync(join(prefix, 'share/licenses'), join(tree, LICENCES), { recursive: true });
   for (const record of readdirSync(join(prefix, 'conda-meta')).filter((name) => name.endsWith('.json'))) {
     const { name, extracted_package_dir } = JSON.parse(readFileSync(join(prefix, 'conda-meta', record), 'utf8'));
     const licences = join(extracted_package_dir, 'info/licenses');
-    const target = join(tree, 'usr/share/licenses/fleetfind-agent', name);
+    const target = join(tree, LICENCES, name);
     if (existsSync(licences)) cpSync(licences, target, { recursive: true });
   }
 }

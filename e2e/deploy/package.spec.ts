@@ -25,8 +25,8 @@ async function freshClone() {
 async function expectItServes(up: string[], client: string[], cwd: string) {
   const root = makeTree({ 'nginx/site.conf': 'listen 443 ssl;\n', 'nginx/other.conf': '' });
   const env = { ...OUTSIDE, XDG_DATA_HOME: makeTree() };
-  const [program = '', ...args] = [...up, '--port', '0', '--root', root];
-  const child = (running = spawn(program, args, { cwd, env: { ...cleanEnvironment(), ...env }, detached: true }));
+  const args = [...up.slice(1), '--port', '0', '--root', root];
+  const child = (running = spawn(up[0]!, args, { cwd, env: { ...cleanEnvironment(), ...env }, detached: true }));
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
   await until(() => child.exitCode !== null || output.includes('#code='), 500_000);

@@ -51,6 +51,11 @@ it.each(['SIGINT', 'SIGKILL'] as const)('leaves no process after %s, and comes b
   expect(await logsFoundBy({ ...second, api: reader })).toEqual([`${root}/a.log`]);
 });
 
+it('says at once that a root does not exist', async () => {
+  const { process } = await start('--root', `${root}/typo`);
+  expect(process.output).toMatch(/A root cannot be searched for now: .*\/typo/);
+});
+
 it('starts Redis again when it dies', async () => {
   const up = await start();
   process.kill(redisOf(up), 'SIGKILL');

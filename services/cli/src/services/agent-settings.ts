@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, resolve } from 'node:path';
 import type { AgentSettings } from '@fleetfind/agent';
 import { concurrencySchema, describeIssues, hostNameSchema, labelsSchema, messageOf } from '@fleetfind/contracts';
@@ -96,4 +96,11 @@ export async function agentSettings(flags: HostFlags): Promise<AgentSettings> {
     redisCa: await redisCaFromEnvironment(),
     privatePaths: [dataDir, ...(configFile ? [configFile] : []), defaultUpDir(), defaultAgentDir(), ...SYSTEM_DIRS],
   };
+}
+
+/** Neither fatal nor awaited: a root may be mounted later, or lie on a mount that hangs. */
+export function noteMissingRoots({ roots = [] }: AgentSettings): void {
+  for (const root of roots) {
+    stat(root).catch((error: unknown) => console.error(`A root cannot be searched for now: ${messageOf(error)}`));
+  }
 }

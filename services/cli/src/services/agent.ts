@@ -1,15 +1,16 @@
-import { agentSettings, type HostFlags } from './agent-settings';
+import { agentSettings, noteMissingRoots, type HostFlags } from './agent-settings';
 import { loadAgent } from './bundles';
 import { runService, stopRequested } from './lifetime';
-import { refuseIfShared } from './private-files';
+import { claimDataDirectory } from './private-files';
 
 export function runAgent(flags: HostFlags & { enrolOnly?: boolean }): Promise<void> {
   return runService(async (onExit) => {
     const settings = await agentSettings(flags);
-    await refuseIfShared(settings.dataDir, 'identity.json');
+    await claimDataDirectory(settings.dataDir, 'identity.json');
     const { enrol, startAgent } = await loadAgent();
     if (flags.enrolOnly) return console.log(`fleetfind agent enrolled as ${(await enrol(settings)).enrolled.name}`);
 
+    noteMissingRoots(settings);
     const agent = await startAgent(settings);
     onExit(() => agent.close());
     const stop = stopRequested();

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { readdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
+import { chmod, mkdir, readdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
+import { messageOf } from '@fleetfind/contracts';
 
 export async function readIfPresent(file: string): Promise<string | undefined> {
   try {
@@ -16,10 +16,17 @@ export async function writePrivately(file: string, text: string): Promise<void> 
   await rename(`${file}.new`, file);
 }
 
-/** A data directory is made private, which would lock everything else out of a shared one such as /var/lib. */
-export async function refuseIfShared(dir: string, ownFile: string): Promise<void> {
-  const names = existsSync(dir) ? (await readdir(dir)).filter((name) => name !== 'lost+found') : [];
-  if (names.length > 0 && !names.includes(ownFile) && (await stat(dir)).mode & 0o077) {
-    throw new Error(`${dir} holds other files, such as ${names[0]}. Give --data-dir a new or empty directory.`);
+/** Makes `dir` private, unless it is a shared one such as /var/lib, out of which that would lock everything else. */
+export async function claimDataDirectory(dir: string, ownFile: string): Promise<void> {
+  try {
+    await mkdir(dir, { recursive: true, mode: 0o700 });
+    const names = (await readdir(dir)).filter((name) => name !== 'lost+found');
+    if (names.length > 0 && !names.includes(ownFile) && (await stat(dir)).mode & 0o077) {
+      throw new Error(`it holds other files, such as ${names[0]}`);
+    }
+    await chmod(dir, 0o700);
+  } catch (error) {
+    const remedy = 'Give --data-dir a new or empty directory that this user may own.';
+    throw new Error(`Cannot keep data in ${dir}: ${messageOf(error)}. ${remedy}`, { cause: error });
   }
 }

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { chmod, mkdir } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { lockFile } from '@fleetfind/redis-server';
-import { readIfPresent, refuseIfShared, writePrivately } from './private-files';
+import { claimDataDirectory, readIfPresent, writePrivately } from './private-files';
 
 const FORMAT = 'fleetfind up 1';
 
@@ -12,14 +13,12 @@ export async function isUpDirectory(dir: string): Promise<boolean> {
 
 /** Makes or checks the data directory, and holds it against a second `up`. Gives the function that lets it go. */
 export async function openUpDirectory(dir: string): Promise<() => Promise<void>> {
-  await refuseIfShared(dir, 'format');
-  await mkdir(dir, { recursive: true, mode: 0o700 });
   const formatFile = join(dir, 'format');
-  const format = (await readIfPresent(formatFile))?.trim();
+  const format = existsSync(formatFile) ? (await readFile(formatFile, 'utf8')).trim() : undefined;
   if (format !== undefined && format !== FORMAT) {
     throw new Error(`${dir} has the format "${format}", and this version reads "${FORMAT}". Upgrade fleetfind.`);
   }
-  await chmod(dir, 0o700);
+  await claimDataDirectory(dir, 'format');
   const lock = await lockFile(join(dir, 'lock'), 0);
   if (!lock) throw new Error(`${dir} is in use by another fleetfind up. Stop that one, or give another --data-dir.`);
   if (format === undefined) await writePrivately(formatFile, `${FORMAT}\n`);

@@ -4,7 +4,7 @@ import { FleetfindClient } from '@fleetfind/client';
 import { nodeTransport } from '@fleetfind/client/node';
 import { messageOf, type FleetfindError, type SignInLink } from '@fleetfind/contracts';
 import { urlOf } from './addresses';
-import { agentSettings, type HostFlags } from './agent-settings';
+import { agentSettings, noteMissingRoots, type HostFlags } from './agent-settings';
 import { besideCommand, loadAgent, loadGateway } from './bundles';
 import { defaultUpDir } from './default-dirs';
 import { keepRedis } from './kept-redis';
@@ -60,6 +60,7 @@ function revokedLine(error: unknown, { dataDir }: AgentSettings): string {
 
 /** Gives a line that says what became of this machine's agent. The fleet is served without it once it is revoked. */
 async function serveThisHost(settings: AgentSettings, client: FleetfindClient, onExit: OnExit): Promise<string> {
+  noteMissingRoots(settings);
   const { readIdentity, startAgent } = await loadAgent();
   const enrolled = (await readIdentity(settings.dataDir))?.enrolled;
   const joinToken = enrolled ? undefined : (await client.createJoinToken({ ttlSeconds: 60, uses: 1 })).token;
