@@ -34,11 +34,6 @@ describe('users and tokens', () => {
     expect(await tokensOf(fleet)).toContainEqual(info);
   });
 
-  it('never reads an exclusion as a grant', async () => {
-    const api = await fleet.as('excluded', { role: 'viewer', hosts: ['web-*', ' !web-07', '!web-08, !web-09'] });
-    expect(await api.json('/api/me')).toMatchObject({ hosts: ['web-*', '!web-07', '!web-08', '!web-09'] });
-  });
-
   it('keeps tokens within their account, also when that is narrowed', async () => {
     await fleet.json('/api/users', { body: { name: 'ada', role: 'searcher', hosts: ['web-*'], password } });
     await expect(fleet.as('ada', { role: 'searcher' })).rejects.toThrow('exceeds-account');

@@ -14,7 +14,6 @@ export const userNameSchema = z
   .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._@+'·-]*$/u, "may hold only letters, digits, spaces and . _ @ + ' -");
 
 const SELECTOR_TERM = /^(?:!\s*)?(?:[\p{L}\p{N}._-]+\s*=\s*)?[\p{L}\p{N}._*?[\]!^-]+$/u;
-const termsOf = (selector: string): string[] => selector.split(',').map((term) => term.trim());
 
 /** Stricter than in a Query: here an exclusion that does not work would silently grant more than was meant. */
 const grantedHostsSchema = z
@@ -22,17 +21,11 @@ const grantedHostsSchema = z
     hostSelectorSchema
       .trim()
       .refine(
-        (selector) => termsOf(selector).every((term) => SELECTOR_TERM.test(term)),
+        (selector) => selector.split(',').every((term) => SELECTOR_TERM.test(term.trim())),
         'must be one name, glob or label, such as web-*, !web-07 or web-*,env=prod',
       ),
   )
   .min(1)
-  // Beside other selectors, "!a,!b" as one would add every other host.
-  .overwrite((selectors) =>
-    selectors.flatMap((selector) =>
-      termsOf(selector).every((term) => term.startsWith('!')) ? termsOf(selector) : selector,
-    ),
-  )
   .max(LIMITS.listLength);
 
 const grantedPathSchema = pathSchema.refine(

@@ -1,4 +1,4 @@
-import { filterHosts, grantSchema, ROLES, type Grant, type HostInfo, type Role } from '@fleetfind/contracts';
+import { filterHosts, ROLES, type Grant, type HostInfo, type Role } from '@fleetfind/contracts';
 import type { ReactNode } from 'react';
 import { useStrings as useAppStrings } from '../app/strings';
 import { useApi } from '../session/api';
@@ -42,7 +42,7 @@ export function GrantFields({
     hosts &&
     fleet &&
     t('hostsMatched', {
-      matched: filterHosts(fleet, grantSchema.shape.hosts.safeParse(hosts).data ?? hosts).length,
+      matched: filterHosts(fleet, hosts).length,
       total: fleet.length,
     });
   return (

@@ -26,7 +26,7 @@ describe('includesRights', () => {
       ['prod', 'dev'].map((env) => ({ name, labels: { env } })),
     );
     const selectors = ['*', 'web-*', 'web-?', 'web-1', 'WEB-2', 'db-1', 'env=prod', 'web-*,env=dev', '*,!web-1'];
-    const all = [...selectors, '!web-1', '!web-*', '!env=prod', '!web-1,web-*'];
+    const all = [...selectors, '!web-1', '!web-*', '!env=prod', '!web-1,web-*', '!web-2,!db-1'];
     const lists = [undefined, ...all.flatMap((first) => all.map((second) => [first, second]))];
     const reached = new Map(lists.map((list) => [list, filterHosts(hosts, list)]));
     const included = lists.flatMap((outer) =>
