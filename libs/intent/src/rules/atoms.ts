@@ -89,19 +89,20 @@ function kindOf(text: string): Atom['kind'] {
   return /[\p{L}\d]|\*.|^\.\*/u.test(text) ? 'word' : 'mark';
 }
 
-function runAtoms(run: string, start: number, isWord: (word: string) => boolean): Atom[] {
+/** `isPrefix` keeps a last dot, which ends no sentence in 以core.开头. */
+function runAtoms(run: string, start: number, isPrefix: boolean, isWord: (word: string) => boolean): Atom[] {
   const atoms: Atom[] = [];
   let at = start;
   const push = (text: string, kind: Atom['kind'], whole?: Atom['whole']): void => {
     atoms.push({ kind, text, start: at, end: at + text.length, whole });
     at += text.length;
   };
-  const pushPart = (part: string): void => {
+  const pushPart = (part: string, endsSentence = true): void => {
     const lead = /^(?:[:=]|[!?](?=\/))(?=.)/.exec(part)?.[0] ?? '';
     let end = part.length;
     // A question mark ends a sentence, unless the word is a glob anyway.
     const closers = /[*?].*[^?!.]/.test(part.slice(0, 256)) && part.endsWith('??') ? '.:!,' : '.:!,?';
-    while (end > lead.length && closers.includes(part.charAt(end - 1))) end--;
+    while (endsSentence && end > lead.length && closers.includes(part.charAt(end - 1))) end--;
     if (part.endsWith('/..')) end = part.length;
     const owns = /.['’]s$/.test(part.slice(0, end)) ? part.slice(end - 2, end) : '';
     const text = part.slice(lead.length, end - owns.length);
@@ -119,7 +120,7 @@ function runAtoms(run: string, start: number, isWord: (word: string) => boolean)
       at = start + separator.index + separator[0].length;
     }
   }
-  pushPart(run.slice(at - start));
+  pushPart(run.slice(at - start), !isPrefix);
   return atoms;
 }
 
@@ -139,7 +140,8 @@ export function atomsOf(message: string, isWord: (word: string) => boolean, limi
       // An opening quote may follow a mark directly, as in name:'x'.
       const run = readRun(text, at).replace(/(?<=[(,:=])'.*/, '');
       const kind = HAN.test(character) ? 'han' : 'mark';
-      if (run) atoms.push(...runAtoms(run, at, isWord));
+      const isPrefix = /^[开打]头/.test(text.slice(at + run.length, at + run.length + 2));
+      if (run) atoms.push(...runAtoms(run, at, isPrefix, isWord));
       else atoms.push({ kind, text: character, start: at, end: at + character.length });
       at += run.length || character.length;
     }

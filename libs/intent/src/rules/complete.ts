@@ -9,8 +9,9 @@ const LIVE_LOGS = ['*.log', '*_log', '*.out', 'messages', 'secure', 'syslog'];
 const ROTATED_LOGS = ['*.log.*', '*.log-*', '*_log-*', 'messages-*', 'secure-*', 'syslog.*'];
 
 function placeTimes({ query, content, cues, nouns, openTimes }: Draft, searchesLines: boolean): void {
+  const speaksOfFiles = nouns.has('file') || (cues.has('holding') && Boolean(query.names));
   const isAboutLines =
-    searchesLines && !cues.has('modified') && (cues.has('lines') || cues.has('events') || !nouns.has('file'));
+    searchesLines && !cues.has('modified') && (cues.has('lines') || cues.has('events') || !speaksOfFiles);
   for (const { time, text } of openTimes) {
     if (isAboutLines) merge(content, { since: time?.after, until: time?.before }, text);
     else merge(query, { modifiedAfter: time?.after, modifiedBefore: time?.before }, text);

@@ -40,6 +40,7 @@ export type Cue =
   | 'search'
   | 'grep'
   | 'lines'
+  | 'holding'
   | 'listing'
   | 'logs'
   | 'events'

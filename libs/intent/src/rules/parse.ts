@@ -2,19 +2,20 @@ import type { PlanContext } from '@fleetfind/contracts';
 import { atomsOf, type Atom } from './atoms';
 import { productionsOf } from './grammar';
 import { Refusal, type Clause, type Meaning } from './meaning';
-import type { Reading } from './pattern';
+import { isTerm, type Reading } from './pattern';
 import type { Sentence } from './production';
 import { isWord, wordsAt } from './vocabulary';
 
 /** Both lie well beyond any real request, and bound the time that one can take. */
 const MAX_ATOMS = 160;
-const MAX_STEPS = 80_000;
+const MAX_STEPS = 50_000;
 const UNKNOWN_COST = 100;
 const NONE: readonly Reading[] = [];
 
 /** Every reading of every stretch of a request, each worked out once and only when asked for. */
 class Chart implements Sentence {
   private readonly words: Map<string, Reading[]>[];
+  private readonly classes: string[][];
   private readonly terms: Map<string, readonly Reading[]>[];
 
   private steps = 0;
@@ -26,6 +27,7 @@ class Chart implements Sentence {
   ) {
     const end = { symbol: 'END', end: atoms.length, cost: 0, value: '' };
     this.words = [...atoms.map((_, at) => wordsAt(atoms, at)), new Map([['END', [end]]])];
+    this.classes = this.words.map((words) => [...words.keys()]);
     this.terms = this.words.map(() => new Map());
     for (const [at, words] of this.words.entries()) {
       const isFirst = at === 0 || ['COMMA', 'STOP', 'OPEN'].some((mark) => this.words[at - 1]?.has(mark));
@@ -35,8 +37,7 @@ class Chart implements Sentence {
 
   readings(symbol: string, at: number): readonly Reading[] {
     if (++this.steps > MAX_STEPS) throw new Refusal('too-long', this.message);
-    // Word classes are in capitals, and terms are not.
-    if (symbol < 'a') return this.words[at]?.get(symbol) ?? NONE;
+    if (!isTerm(symbol)) return this.words[at]?.get(symbol) ?? NONE;
     const known = this.terms[at]?.get(symbol);
     if (known) return known;
     const cheapest: Reading[] = [];
@@ -52,7 +53,7 @@ class Chart implements Sentence {
   }
 
   classesAt(at: number): readonly string[] {
-    return [...(this.words[at]?.keys() ?? [])].filter((name) => name !== 'START');
+    return this.classes[at] ?? [];
   }
 
   text(from: number, to: number): string {

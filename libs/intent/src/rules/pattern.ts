@@ -91,6 +91,19 @@ function lookahead(part: Pattern, wanted: boolean): Pattern {
   };
 }
 
+/** The symbols that a match must begin with one of: those that the pattern asks for when it is given nothing. */
+export function firstSymbolsOf(pattern: Pattern): Set<string> {
+  const asked = new Set<string>();
+  const readings = (name: string): Reading[] => {
+    asked.add(name);
+    return [];
+  };
+  pattern({ readings }, { at: 0, cost: 0 }, []);
+  return asked;
+}
+
+export const isTerm = (name: string): boolean => name.charCodeAt(0) >= 'a'.charCodeAt(0);
+
 export function compile(notation: string): Pattern {
   const tokens: string[] = notation.match(/\w+|\S/g) ?? [];
   const take = (token: string): boolean => tokens[0] === token && Boolean(tokens.shift());

@@ -34,6 +34,7 @@ describe('names and kinds', () => {
     ['empty *.csv in /srv', { empty: true, names: ['*.csv'], paths: ['/srv'] }],
     ['排除 access 开头的文件', { exclude: ['access*'] }],
     ['log directories under /opt', { names: ['log'], type: 'directory', paths: ['/opt'] }],
+    ['以core.开头的文件', { names: ['core.*'] }],
     ['hidden symlinks at most two levels deep', { names: ['.*'], type: 'symlink', maxDepth: 2 }],
     ['/srv/合同/2025下名字带报价的pdf', { paths: ['/srv/合同/2025'], names: ['*报价*.pdf'] }],
     ['证书，在/etc/pki', { names: ['*.pem', '*.crt', '*.cer'], paths: ['/etc/pki'] }],

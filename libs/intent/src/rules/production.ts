@@ -2,7 +2,7 @@ import type { PlanContext } from '@fleetfind/contracts';
 import type { Atom } from './atoms';
 import type { Period } from './calendar';
 import type { Grant, Meaning, NameTest, Span, Value, ValueList } from './meaning';
-import { compile, type Reading, type Source, type Trail } from './pattern';
+import { compile, firstSymbolsOf, isTerm, type Reading, type Source, type Trail } from './pattern';
 
 /** The terms of the grammar, and the value of each. */
 export interface Terms {
@@ -112,9 +112,16 @@ export function term<Term extends keyof Terms>(
   cost = 0,
 ): Production {
   const pattern = compile(notation);
+  const first = firstSymbolsOf(pattern);
+  const firstTerms = [...first].filter(isTerm);
   return {
     symbol,
     read(sentence, at) {
+      const mayMatch =
+        first.has('START') ||
+        sentence.classesAt(at).some((name) => first.has(name)) ||
+        firstTerms.some((name) => sentence.readings(name, at).length > 0);
+      if (!mayMatch) return NONE;
       const trails: Trail[] = [];
       pattern(sentence, { at, cost }, trails);
       if (trails.length === 0) return NONE;

@@ -26,7 +26,7 @@ function holding(m: Match): Meaning {
     content.regex = true;
   }
   if (m.has('NOT', 'LACK')) content.absent = true;
-  return { content, cue: m.has('LINES') ? 'lines' : undefined };
+  return { content, cue: m.has('LINES') ? 'lines' : m.has('CONTAIN', 'WITH') ? 'holding' : undefined };
 }
 
 /** After a weak word such as "with", only text that cannot be anything else counts. */

@@ -37,7 +37,7 @@ export const HOSTS = [
     const isHost = atom.kind === 'word' && atom.whole?.atoms === 1 && (LABEL.test(text) || HOST_LIKE.test(text));
     return isHost ? { value: text, end, cost: /\d$/.test(text) ? 0 : 0.5 } : undefined;
   }),
-  term('hosts', `HOST? (WITH? TAG)? host (${JOIN}? host)* TAG? HOST?`, (m) => joined(m.all('host'), m)),
+  term('hosts', `HOST? (WITH? TAG)? host (${JOIN}? host)* TAG? HOST*`, (m) => joined(m.all('host'), m)),
   term(
     'hosts',
     `(value | forced) (${JOIN}? value)* HOST`,

@@ -78,7 +78,7 @@ export const PERMISSIONS = [
     return granted({ bits, classes: 0, any: m.has('OR', 'SLASH', 'FILE') }, m);
   }),
   clause(
-    `${NEGATED} (ABOVE? EXACTLY? PERM+ (SET | NOT | EXCEPT | ABOVE)? EXACTLY? mode PERM? SET? | (ABOVE | EXACTLY)? mode AS? PERM+ SET?)`,
+    `${NEGATED} (ABOVE? EXACTLY? PERM+ (SET | NOT | EXCEPT | ABOVE)? EXACTLY? mode PERM? SET? EXACTLY? | (ABOVE | EXACTLY)? mode AS? PERM+ SET?)`,
     (m) =>
       m.has('ABOVE') && !/at least|至少|起码|minimum/i.test(m.text)
         ? undefined

@@ -57,6 +57,7 @@ export const PLACES = [
     `(NOT (${LOOK} | FILLER)* (ABOVE | DEPTH) | BELOW | LIMIT | TOP | FIRST)? ${LOOK}* (BELOW | TO)? count (DIR | SUBDIRS)? LEVEL (DEPTH | RECURSIVE | IN? (SUBDIRS | DIRS) !INSIDE | DIR &OR_LESS)? OR_LESS?`,
     depth,
   ),
+  clause(`NOT ${LOOK}* (ABOVE | DEPTH) count (SUBDIRS | DIRS)`, depth),
   clause('BELOW? LEVEL count | BELOW? count DEPTH OR_LESS?', depth),
   clause(`count LEVEL &(SUBDIRS | DIRS | DIR)`, depth, 0.5),
   clause(

@@ -11,11 +11,8 @@ export const WORDING = [
   clause('SHOW', { cue: 'find' }, 0.4),
   clause('ONLY', { cue: 'only' }, 0.5),
   clause('REFINE', { cue: 'refine' }, 0.45),
-  clause(
-    '&START FILLER* (TIME | PATH | HOST | DIR | SIZE)? SWITCH_TO !(mode &END) | &START AGAIN &(END | STOP)',
-    { cue: 'refine' },
-    0.45,
-  ),
+  clause('&START FILLER* (TIME | PATH | HOST | DIR | SIZE)? SWITCH_TO !(mode &END)', { cue: 'refine' }, 0.45),
+  clause('&START AGAIN &(END | STOP)', { cue: 'refine' }, 0.1),
   clause('ANY_TIME', { cue: 'any-time' }),
   clause('ALSO', { cue: 'also' }, 0.25),
   clause('MORE', { cue: 'more' }),

@@ -34,7 +34,7 @@ export const ENGLISH_WORDING: WordList = {
     can somebody, can anyone, does anyone know, figure out, check out, use find, use the, stray, nested,
     restricted to, confined to, silently, quietly, would you mind, mind, from now, for now, to me, efficiently, fast,
     successfully, please help, help to, by using, with the help of, via, hanging about, hanging, kicking around,
-    knocking about`,
+    knocking about, the heck, the hell, damn, freaking`,
   FIND: `find, finds, finding, locate, locates, get, gets, give, gives, return, returns, identify, check, look at,
     look in, look up, looking in, retrieve, pull up, select, enumerate, gimme, where is, where 's, hunt for, obtain,
     collect, gather, detect, discover, traverse, traverses, traversing, walk, explore, examine, inspect, seek,
