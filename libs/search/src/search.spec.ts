@@ -142,7 +142,10 @@ describe('limits and order', () => {
 
   test('a slow reader holds up nobody else, and loses nothing', async () => {
     let other: Promise<unknown> | undefined;
-    const slow = await engine.search({}, { batch: async () => void (await (other ??= engine.search({}))) });
+    const batch = async () => {
+      await (other ??= engine.search({}));
+    };
+    const slow = await engine.search({}, { batch });
     expect(await other).toMatchObject({ state: 'complete', files: { length: COUNT } });
     expect(slow).toMatchObject({ state: 'complete', files: all.map(([file]) => file).sort() });
   });

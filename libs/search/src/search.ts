@@ -61,7 +61,11 @@ export class Search {
     const stopped = new Promise<undefined>((resolve) =>
       stop.signal.addEventListener('abort', () => resolve(undefined)),
     );
-    signal.addEventListener('abort', () => stop.abort(signal.reason));
+    signal.addEventListener('abort', () => {
+      stop.abort(signal.reason);
+      // After a timeout, what was found is still worth having.
+      if (endOfAbort(signal) === 'cancelled') this.output.discard();
+    });
     let reported = 0;
     const progress = setInterval(() => {
       if (coverage.count > reported) this.observer.scanned((reported = coverage.count));
@@ -70,9 +74,7 @@ export class Search {
     let verdict = await Promise.race([stopped, this.execute().catch((error: unknown) => verdictOn(error))]);
     stop.abort();
     clearInterval(progress);
-    if (signal.aborted) verdict = { state: endOfAbort(signal) };
-    if (verdict?.state === 'cancelled') this.output.discard();
-    else await this.sendTheRest();
+    await this.sendTheRest();
     if (signal.aborted) verdict = { state: endOfAbort(signal) };
     const truncated = this.isCut || this.hasCutLines;
     return {

@@ -30,11 +30,29 @@ export class Directory {
   ) {
     this.depth = parent ? parent.depth + 1 : 0;
   }
+}
 
-  path(): BytePath {
-    if (!this.parent) return this.name;
-    let { name: path, parent } = this as Directory & { parent: Directory };
-    for (; parent.parent; parent = parent.parent) path = `${parent.name}/${path}`;
-    return joinPath(parent.name, path);
+/** Spells directories' paths. It remembers the last one's ancestors, which the next one mostly shares. */
+export class PathTrail {
+  private readonly directories: Directory[] = [];
+  private readonly paths: BytePath[] = [];
+
+  pathOf(directory: Directory): BytePath {
+    const { directories, paths } = this;
+    while (directories.length <= directory.depth) {
+      directories.push(NOWHERE);
+      paths.push('');
+    }
+    let depth = directory.depth + 1;
+    for (let at: Directory | undefined = directory; at && directories[at.depth] !== at; at = at.parent) {
+      directories[(depth = at.depth)] = at;
+    }
+    for (; depth <= directory.depth; depth++) {
+      const { name } = directories[depth]!;
+      paths[depth] = depth === 0 ? name : joinPath(paths[depth - 1]!, name);
+    }
+    return paths[directory.depth]!;
   }
 }
+
+const NOWHERE = new Directory(undefined, '', 0, false);

@@ -6,7 +6,7 @@ import { NO_WATCH, type Inotify } from '../sys/inotify';
 import { MountTable, readMountInfo, type Mount } from '../sys/mount-table';
 import type { Listing, ReadTarget } from '../workers/jobs';
 import type { JobOwner, WorkerPool } from '../workers/worker-pool';
-import { Directory, NEVER, NO_CHILDREN, NO_SEGMENTS } from './directory';
+import { Directory, NEVER, NO_CHILDREN, NO_SEGMENTS, PathTrail } from './directory';
 import { Watches } from './watches';
 
 const DEFAULT_MAX_ENTRIES = 4_000_000;
@@ -35,6 +35,7 @@ export class ListingCache {
   isFull = false;
   /** Called when walking every root would make later searches faster. */
   onOutdated = (): void => {};
+  /** Counts the walks begun so far. */
   private clock = NEVER;
   private readonly tops = new Map<BytePath, Directory>();
   private readonly watches: Watches;
@@ -67,7 +68,7 @@ export class ListingCache {
       this.mounts = mounts;
       this.pool.mountInfo = mountInfo;
     }
-    return this.clock;
+    return this.clock++;
   }
 
   dropTops(test: (path: BytePath) => boolean): void {
@@ -98,13 +99,14 @@ export class ListingCache {
 
   /** Answers the first few directories, each with the one that now holds its listing, or with an error code. */
   read({ directories, mount, owner, rules, deepest }: ReadRequest): Promise<(Directory | string)[]> {
-    const at = ++this.clock;
+    const at = this.clock;
+    const trail = new PathTrail();
     const targets = directories.map((directory): ReadTarget => {
       const { inode, stamp = 0, readAt, cached, depth } = directory;
       const mayWatch = cached && mount.kind === 'watchable' && !(this.isFull && readAt === NEVER);
       const watch = !mayWatch ? 'never' : directory.watch === NO_WATCH ? 'if-room' : 'again';
       const levels = readAt === NEVER || !cached ? deepest - depth : 0;
-      return { path: directory.path(), inode, stamp, levels, watch };
+      return { path: trail.pathOf(directory), inode, stamp, levels, watch };
     });
     const stampedAt = directories.map(({ readAt }) => readAt);
     return this.watches.during(async (isSilent) => {
@@ -166,7 +168,7 @@ export class ListingCache {
     directory.count = listing.count;
     directory.stamp = cached && !isWatched ? listing.stamp : undefined;
     directory.readAt = read.at;
-    directory.trueAt = isWatched && read.isSilent(listing.watch) ? ALWAYS : read.at;
+    directory.trueAt = isWatched && read.isSilent(listing.watch) ? Math.max(ALWAYS, read.at) : read.at;
     if (former) this.drop([...former.values()]);
     listing.below?.forEach((below, index) => {
       const child = children[index]!;

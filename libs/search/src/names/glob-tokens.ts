@@ -1,6 +1,7 @@
 /** A code point, ANY_RUN for `*`, or a test of one character. */
 export type Token = number | ((character: number) => boolean);
 export const ANY_RUN = -1;
+export const ESCAPED_BYTES = 0xdc00;
 
 const [STAR, QUESTION, BACKSLASH, OPEN, CLOSE, DASH, BANG, CARET, COLON] = Array.from('*?\\[]-!^:', (character) =>
   character.charCodeAt(0),
@@ -24,6 +25,7 @@ const LONGEST_CLASS = '[:xdigit:]'.length;
 
 export function foldCase(character: number): number {
   if (character < 0x80) return character >= 65 && character <= 90 ? character + 32 : character;
+  if (character >> 8 === ESCAPED_BYTES >> 8) return character;
   return String.fromCodePoint(character).toLowerCase().codePointAt(0)!;
 }
 

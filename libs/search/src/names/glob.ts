@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { isAscii, toBuffer, toBytePath, type BytePath } from '../paths/byte-path';
-import { ANY_RUN, foldCase, parseGlob, type Token } from './glob-tokens';
+import { toBuffer, type BytePath } from '../paths/byte-path';
+import { ANY_RUN, ESCAPED_BYTES, foldCase, parseGlob, type Token } from './glob-tokens';
 
 const codePointsOf = (text: string): number[] => Array.from(text, (character) => character.codePointAt(0)!);
 
@@ -29,38 +29,74 @@ function matchTokens(tokens: Token[], name: ArrayLike<number>, length: number, f
   return next === tokens.length || (tokens[next] === ANY_RUN && next + 1 === tokens.length);
 }
 
-let scratch = new Uint8Array(256);
+const LONGEST_CHARACTER = 4;
+const NO_LIMIT = 2 ** 29;
+const NOT_ASCII = 0x80;
+const CASE_BIT = 0x20;
+/** U+0130 and U+212A are the only characters beyond ASCII whose lower case is ASCII. */
+export const FOLDS_TO_ASCII = /\xc4\xb0|\xe2\x84\xaa/;
+
+function asciiOf(token: Token | undefined): number {
+  return typeof token === 'number' && token !== ANY_RUN ? Math.min(token, NOT_ASCII) : NOT_ASCII;
+}
+
+/** True only if both are ASCII and no change of case could make them equal. */
+function differs(wanted: number, byte: number): boolean {
+  return (wanted | byte) < NOT_ASCII && (wanted | CASE_BIT) !== (byte | CASE_BIT);
+}
+
+let scratch = new Uint16Array(256);
 
 /** A pattern for one name, as `find -name` and `-iname` read it in a UTF-8 locale. */
 export class Glob {
   readonly tokens: Token[];
   /** As in glibc, a name that is not UTF-8 is compared byte by byte. */
   private readonly byteTokens: Token[];
+  /** What rules out most names at a glance: their length in bytes, and their first and last byte. */
+  private readonly shortest: number;
+  private readonly longest: number;
+  private readonly first: number;
+  private readonly last: number;
+  /** Of `*` and characters whose every case is ASCII or that have none, so that most names need no decoding. */
+  private readonly isPlain: boolean;
 
   constructor(
     pattern: string,
     readonly caseSensitive: boolean,
   ) {
     this.tokens = parseGlob(codePointsOf(pattern), !caseSensitive);
-    this.byteTokens = parseGlob(Array.from(toBytePath(pattern), escapeByte), !caseSensitive);
+    this.byteTokens = parseGlob(Array.from(Buffer.from(pattern), escapeByte), !caseSensitive);
+    this.shortest = this.tokens.filter((token) => token !== ANY_RUN).length;
+    this.longest = this.tokens.includes(ANY_RUN) ? NO_LIMIT : this.byteTokens.length * LONGEST_CHARACTER;
+    this.first = asciiOf(this.tokens[0]);
+    this.last = asciiOf(this.tokens.at(-1));
+    this.isPlain = this.tokens.every(
+      (token) => token === ANY_RUN || (typeof token === 'number' && !this.hasOtherForms(token)),
+    );
+  }
+
+  /** Whether a character of the pattern also matches other bytes than its own, ASCII case aside. */
+  hasOtherForms(character: number): boolean {
+    return !this.caseSensitive && character >= NOT_ASCII && /\p{Cased}/u.test(String.fromCodePoint(character));
   }
 
   /** Tests the name between `start` and `end`. */
   matches(bytes: BytePath, start = 0, end = bytes.length): boolean {
     const length = end - start;
-    if (length > scratch.length) scratch = new Uint8Array(length);
+    if (length < this.shortest || length > this.longest) return false;
+    if (differs(this.first, bytes.charCodeAt(start)) || differs(this.last, bytes.charCodeAt(end - 1))) return false;
+    if (length > scratch.length) scratch = new Uint16Array(length);
     let bits = 0;
-    for (let at = 0; at < length; at++) bits |= scratch[at] = bytes.charCodeAt(start + at);
-    if (bits < 0x80) return matchTokens(this.tokens, scratch, length, !this.caseSensitive);
-    const name = bytes.slice(start, end);
-    const buffer = toBuffer(name);
-    const valid = isUtf8(buffer);
-    const characters = valid ? codePointsOf(buffer.toString()) : Array.from(name, escapeByte);
-    return matchTokens(valid ? this.tokens : this.byteTokens, characters, characters.length, !this.caseSensitive);
+    for (let at = 0; at < length; at++) bits |= scratch[at] = escapeByte(bytes.charCodeAt(start + at));
+    const name = bits < NOT_ASCII ? '' : bytes.slice(start, end);
+    const buffer = name && (!this.isPlain || FOLDS_TO_ASCII.test(name)) ? toBuffer(name) : undefined;
+    if (!buffer || !isUtf8(buffer)) return matchTokens(this.byteTokens, scratch, length, !this.caseSensitive);
+    const characters = codePointsOf(buffer.toString());
+    return matchTokens(this.tokens, characters, characters.length, !this.caseSensitive);
   }
 }
 
 /** High bytes become lone surrogates, which have no case and belong to no class. */
-function escapeByte(byte: string): number {
-  return byte.charCodeAt(0) + (isAscii(byte) ? 0 : 0xdc00);
+function escapeByte(byte: number): number {
+  return byte < NOT_ASCII ? byte : ESCAPED_BYTES + byte;
 }

@@ -13,10 +13,8 @@ export interface NameRules {
 function literalsOf(glob: Glob): string[] {
   const runs = [''];
   for (const token of [...glob.tokens, 0]) {
-    const character = typeof token === 'number' && token !== ANY_RUN ? String.fromCodePoint(token) : undefined;
-    const hasOtherForms = character && !glob.caseSensitive && character > '\x7f' && /\p{Cased}/u.test(character);
-    if (character === undefined || hasOtherForms) runs.push('');
-    else runs[runs.length - 1] += toBytePath(character);
+    if (typeof token !== 'number' || token === ANY_RUN || glob.hasOtherForms(token)) runs.push('');
+    else runs[runs.length - 1] += toBytePath(String.fromCodePoint(token));
   }
   return runs;
 }
@@ -27,13 +25,12 @@ const escapeBytes = (bytes: string): string => Buffer.from(bytes, 'latin1').toSt
 export class NameFilter {
   private readonly names: Glob[];
   private readonly excluded: Glob[];
+  private readonly typeBits: number;
   private readonly hashes: number[][];
   private readonly literal: RegExp | undefined;
 
-  constructor(
-    { names = [], exclude = [], caseSensitive = false }: NameRules,
-    private readonly types: readonly EntryType[] = [],
-  ) {
+  constructor({ names = [], exclude = [], caseSensitive = false }: NameRules, types: readonly EntryType[] = []) {
+    this.typeBits = types.reduce((bits, type) => bits | typeBit(type, 0), 0);
     this.names = names.map((pattern) => new Glob(pattern, caseSensitive));
     this.excluded = exclude.map((pattern) => new Glob(pattern, caseSensitive));
     const literals = this.names.map(literalsOf);
@@ -55,7 +52,7 @@ export class NameFilter {
   /** False for most segments that hold no wanted name, at the cost of a few bit tests. */
   mayMatch(segment: Segment): boolean {
     const { hashes } = this;
-    if (this.types.length === 0) return false;
+    if (this.typeBits === 0) return false;
     for (let index = 0; index < hashes.length; index++) if (mayHold(segment, hashes[index]!)) return true;
     return hashes.length === 0 || !hasSignature(segment);
   }
@@ -89,11 +86,15 @@ export class NameFilter {
 
   private acceptsAt(entries: Entries, start: number, end: number): boolean {
     return (
-      this.types.includes(entries[start] as EntryType) &&
+      (this.typeBits & typeBit(entries, start)) !== 0 &&
       (this.names.length === 0 || anyMatches(this.names, entries, start + 1, end)) &&
       !anyMatches(this.excluded, entries, start + 1, end)
     );
   }
+}
+
+function typeBit(entries: Entries, start: number): number {
+  return 1 << (entries.charCodeAt(start) & 31);
 }
 
 function anyMatches(globs: Glob[], bytes: string, start: number, end: number): boolean {

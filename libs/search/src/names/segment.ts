@@ -1,4 +1,5 @@
 import type { BytePath } from '../paths/byte-path';
+import { FOLDS_TO_ASCII } from './glob';
 
 /**
  * Entries of one directory, packed in a one-byte string: each is a type letter, the name and a NUL.
@@ -20,9 +21,6 @@ const LONGEST_ENTRY = 1_100;
 const SIGNATURE_UNIT = 8;
 const ENTRY_BYTES_PER_UNIT = 32;
 const LONGEST_HEADER = 1 + 255 * SIGNATURE_UNIT;
-/** U+0130 and U+212A are the only characters beyond ASCII whose lower case is ASCII. */
-const DOTTED_I = 0xc4b0;
-const KELVIN = 0xe284aa;
 
 export function packEntry(type: EntryType, name: BytePath): Entries {
   return `${type}${name}\0`;
@@ -87,19 +85,20 @@ export class SegmentWriter {
 
   private seal(): void {
     const { buffer, end } = this;
-    let units = Math.ceil((end - LONGEST_HEADER) / ENTRY_BYTES_PER_UNIT);
+    const units = Math.ceil((end - LONGEST_HEADER) / ENTRY_BYTES_PER_UNIT);
     const signature = LONGEST_HEADER - units * SIGNATURE_UNIT;
     const bits = units * SIGNATURE_UNIT * 8;
     for (let at = signature; at < LONGEST_HEADER; at++) buffer[at] = 0;
     for (let at = LONGEST_HEADER, window = 0; at < end; at++) {
       window = ((window << 8) | buffer[at]!) & 0xffffff;
-      if (window === KELVIN || (window & 0xffff) === DOTTED_I) units = 0;
+
       const bit = (hashOf(window) * bits) >>> 16;
       buffer[signature + (bit >> 3)]! |= 1 << (bit & 7);
     }
-    const start = LONGEST_HEADER - units * SIGNATURE_UNIT - 1;
-    buffer[start] = units;
-    this.segments.push(buffer.toString('latin1', start, end));
+    buffer[signature - 1] = units;
+    const segment = buffer.toString('latin1', signature - 1, end);
+    const entries = segment.slice(entriesStart(segment));
+    this.segments.push(FOLDS_TO_ASCII.test(entries) ? `\0${entries}` : segment);
     this.end = LONGEST_HEADER;
   }
 }

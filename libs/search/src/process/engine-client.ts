@@ -118,7 +118,9 @@ export class EngineClient implements Engine {
     let taking = Promise.resolve();
     /** Deliveries are taken one at a time, and the result waits for them all. */
     const inTurn = (step: () => unknown): void => {
-      taking = taking.then(async () => void (this.tasks.has(id) && (await step())));
+      taking = taking.then(async () => {
+        if (this.tasks.has(id)) await step();
+      });
       taking.catch(outcome.reject);
     };
     const receive = (message: TaskMessage): void => {

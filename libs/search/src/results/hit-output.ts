@@ -33,6 +33,7 @@ export class HitOutput {
   private timer: NodeJS.Timeout | undefined;
   private sending = Promise.resolve();
   private isClosed = false;
+  private isDiscarded = false;
 
   constructor(
     private readonly query: Pick<HostQuery, 'limit' | 'sort'>,
@@ -87,11 +88,16 @@ export class HitOutput {
   }
 
   /** Sends what is still held, and takes nothing more. */
-  close(): Promise<void> {
+  async close(): Promise<void> {
+    if (this.isDiscarded) return;
     this.isClosed = true;
     this.prune();
-    const sorted = this.best.splice(0);
-    for (const hit of sorted) this.gather(chunkOf([hit]));
+    for (const hit of this.best.splice(0)) {
+      const { sending } = this;
+      this.gather(chunkOf([hit]));
+      if (this.sending !== sending) await this.sending;
+      if (this.isDiscarded) return;
+    }
     this.flush();
     for (const lines of [...this.heldLines.values()].flat())
       void this.enqueue({ type: 'lines', json: JSON.stringify([lines]) });
@@ -99,7 +105,7 @@ export class HitOutput {
   }
 
   discard(): void {
-    this.isClosed = true;
+    this.isClosed = this.isDiscarded = true;
     clearTimeout(this.timer);
   }
 

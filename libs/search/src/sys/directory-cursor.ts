@@ -26,7 +26,7 @@ export const UNKNOWN_INODE = 0;
  * Calls block. Those that return a string return an error code, such as ENOENT.
  */
 export interface DirectoryCursor {
-  /** Filled by the last successful `enter` for listing, `stat` or `statPath`. */
+  /** Filled by the last successful `enter` for listing, `stat` or `peek`. */
   readonly status: FileStatus;
   /** A small number that stands for that file's device and inode. */
   inode(): number;
@@ -39,8 +39,11 @@ export interface DirectoryCursor {
   list(visit: EntryVisitor, proceed: () => boolean): string | undefined;
   /** Of the name between `start` and `end`, in the directory entered. */
   stat(bytes: BytePath, start?: number, end?: number): string | undefined;
-  /** Follows links on the way, so its answer may only be compared with an earlier one. */
-  statPath(path: BytePath): string | undefined;
+  /**
+   * Of a directory, or of a name in it, without opening anything. It follows links on the way, so its answer may rule
+   * something out but must never be shown.
+   */
+  peek(directory: BytePath, bytes?: BytePath, start?: number, end?: number): string | undefined;
   readLink(name: BytePath): BytePath | undefined;
   release(): void;
 }

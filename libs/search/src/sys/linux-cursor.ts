@@ -14,6 +14,7 @@ const TO_PASS = TO_LIST | O_PATH;
 const PATH_MAX = 4_096;
 const MOST_OPEN = 48;
 const DOT = 0x2e;
+const SLASH = 0x2f;
 const WORD = 2 ** 32;
 
 /** By `d_type`; 0 is unknown. */
@@ -25,19 +26,28 @@ function foldInode(device: number, low: number, high: number): number {
   return low ^ Math.imul(high, 0x85ebca6b) ^ Math.imul(device, 0x9e3779b1);
 }
 
+function copyName(text: BytePath, start: number, end: number, target: Buffer, offset: number): void {
+  for (let at = start; at < end; at++) target[offset + at - start] = text.charCodeAt(at);
+  target[offset + end - start] = 0;
+}
+
 /** Opens one name at a time below directories that it keeps open, so neighbours are cheap and depth has no limit. */
 export class LinuxCursor implements DirectoryCursor {
   readonly status: FileStatus = { mode: 0, size: 0, blocks: 0, nlink: 0, uid: 0, gid: 0, mtimeMs: 0, ctimeMs: 0 };
   private readonly open: { path: BytePath; fd: number }[] = [];
   private readonly name: NativeBuffer;
+  private readonly path: NativeBuffer;
   private readonly block: NativeBuffer;
   private readonly record: NativeBuffer;
   private readonly words: Int32Array;
   private device = 0;
+  /** The directory whose path `path` begins with. */
+  private peeked = '';
   fd = -1;
 
   constructor(private readonly linux: Linux) {
     this.name = linux.allocate(PATH_MAX + 1);
+    this.path = linux.allocate(PATH_MAX + 1);
     this.block = linux.allocate(64 * 1024);
     this.record = linux.allocate(256);
     this.words = new Int32Array(this.record.bytes.buffer);
@@ -95,8 +105,19 @@ export class LinuxCursor implements DirectoryCursor {
   }
 
   stat(bytes: BytePath, start = 0, end = bytes.length): string | undefined {
+    return this.statAt(this.pointTo(bytes, start, end));
+  }
+
+  peek(directory: BytePath, bytes = '', start = 0, end = bytes.length): string | undefined {
+    if (directory.length + end - start >= PATH_MAX) return 'ENAMETOOLONG';
+    if (directory !== this.peeked) this.path.bytes.write((this.peeked = directory), 'latin1');
+    this.path.bytes[directory.length] = bytes ? SLASH : 0;
+    copyName(bytes, start, end, this.path.bytes, directory.length + 1);
+    return this.statAt(this.path.address);
+  }
+
+  private statAt(name: number): string | undefined {
     const { linux, words, status } = this;
-    const name = this.pointTo(bytes, start, end);
     const result = linux.call(linux.abi.calls.fstatat, this.fd, name, this.record.address, AT_NOFOLLOW_NO_AUTOMOUNT);
     if (result < 0) return getSystemErrorName(result);
     const { mode, links, uid, gid } = linux.abi.stat;
@@ -109,10 +130,6 @@ export class LinuxCursor implements DirectoryCursor {
     status.mtimeMs = this.longAt(22) * 1_000 + Math.floor(words[24]! / 1e6);
     status.ctimeMs = this.longAt(26) * 1_000 + Math.floor(words[28]! / 1e6);
     return undefined;
-  }
-
-  statPath(path: BytePath): string | undefined {
-    return path.length < PATH_MAX ? this.stat(path) : 'ENAMETOOLONG';
   }
 
   readLink(name: BytePath): BytePath | undefined {
@@ -138,11 +155,8 @@ export class LinuxCursor implements DirectoryCursor {
   }
 
   private pointTo(text: BytePath, start: number, end: number): number {
-    const { bytes, address } = this.name;
-    const length = Math.min(end - start, PATH_MAX);
-    for (let at = 0; at < length; at++) bytes[at] = text.charCodeAt(start + at);
-    bytes[length] = 0;
-    return address;
+    copyName(text, start, Math.min(end, start + PATH_MAX), this.name.bytes, 0);
+    return this.name.address;
   }
 
   private close(fd: number): void {

@@ -53,10 +53,11 @@ export class PortableCursor implements DirectoryCursor {
   }
 
   stat(bytes: BytePath, start = 0, end = bytes.length): string | undefined {
-    return this.statPath(joinPath(this.path, bytes.slice(start, end)));
+    return this.peek(this.path, bytes, start, end);
   }
 
-  statPath(path: BytePath): string | undefined {
+  peek(directory: BytePath, bytes = '', start = 0, end = bytes.length): string | undefined {
+    const path = bytes ? joinPath(directory, bytes.slice(start, end)) : directory;
     this.statted = path;
     return attempt(() => void (this.status = lstatSync(toBuffer(path))));
   }
@@ -72,7 +73,7 @@ export class PortableCursor implements DirectoryCursor {
   }
 
   private checkPath(): string | undefined {
-    return attempt(() => (realpathSync.native(toBuffer(this.path), 'latin1') === this.path ? undefined : 'ELOOP'));
+    return attempt(() => (realpathSync.native(toBuffer(this.path), 'latin1') === this.path ? undefined : 'EPERM'));
   }
 
   private readEntries(): [Buffer, EntryType | undefined][] {

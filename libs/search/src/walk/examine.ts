@@ -43,7 +43,7 @@ export async function* examine<Value>(
     // A cancelled job answers only in part.
     owner.signal.throwIfAborted();
     if (failure) throw failure.error;
-    if (walk === 'paused' && running + answers.length < 2 * pool.size) track(advance());
+    if (walk === 'paused' && running + answers.length < pool.size + 2) track(advance());
     const answer = answers.shift();
     if (answer) yield answer;
     else if ((walk as string) === 'over' && running === 0) return;

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Directory } from '../cache/directory';
+import { PathTrail, type Directory } from '../cache/directory';
 import type { NameFilter, NameRules } from '../names/name-filter';
 import type { Entries, Segment } from '../names/segment';
 import { baseName, type BytePath } from '../paths/byte-path';
@@ -38,6 +38,7 @@ export class MountWalk {
   /** Segments that may hold a wanted name, each with its directory. */
   private readonly segments: Segment[] = [];
   private readonly owners: Directory[] = [];
+  private readonly trail = new PathTrail();
   private readonly reads = new Set<Promise<void>>();
   private readonly boundaryNames: Set<BytePath> | undefined;
   private readonly isPlain: boolean;
@@ -80,7 +81,7 @@ export class MountWalk {
       const directory = this.owners.pop();
       const selected = directory ? filter.select(this.segments.pop()!) : '';
       if (!directory || selected === '') continue;
-      const path = directory.path();
+      const path = this.trail.pathOf(directory);
       const entries = this.plan.without(path, selected);
       batch.directories.push(path);
       batch.entries.push(entries);
@@ -121,8 +122,8 @@ export class MountWalk {
   private enters(directory: Directory): boolean {
     const { plan } = this;
     if (plan.filter.excludes(directory.name)) return false;
-    if (!this.boundaryNames?.has(directory.name) || !plan.boundaries.has(directory.path())) return true;
-    plan.onBoundary(directory.path(), plan.deepest - directory.depth);
+    if (!this.boundaryNames?.has(directory.name) || !plan.boundaries.has(this.trail.pathOf(directory))) return true;
+    plan.onBoundary(this.trail.pathOf(directory), plan.deepest - directory.depth);
     return false;
   }
 
@@ -152,7 +153,7 @@ export class MountWalk {
       const outcome = outcomes[index];
       if (outcome === undefined) this.unread.push(directory);
       else if (typeof outcome !== 'string') this.reached.push(outcome);
-      else if (!isGone(outcome)) report.skip('unreadable', shownPath(start, directory.path()));
+      else if (!isGone(outcome)) report.skip('unreadable', shownPath(start, this.trail.pathOf(directory)));
     });
   }
 }

@@ -88,9 +88,11 @@ if (allows('mount -t tmpfs none /mnt')) {
       expect(answer).toMatchObject({
         state: 'partial',
         files: [`${root}/chroot/file`],
-        skipped: [{ reason: 'mount' }],
+        skipped: [{ reason: 'mount', count: 1 }],
       });
     }
+    const shallow = await engine.search({ type: 'directory', maxDepth: 2 });
+    expect(shallow).toMatchObject({ state: 'partial', skipped: [{ reason: 'mount', count: 1 }] });
   });
 
   if (allows('sh -c ": <>/dev/fuse"')) {
@@ -106,6 +108,19 @@ if (allows('mount -t tmpfs none /mnt')) {
       });
       expect(await engine.search({ totals: { by: 'host' } })).toMatchObject({ state: 'partial', skipped });
       expect(await engine.search({ paths: [`${root}/share/far`] })).toMatchObject({ state: 'partial', files: [] });
+    });
+
+    test('a root that hangs before it was ever seen is reported, not taken for missing', async () => {
+      const root = makeTree({ 'share/': '' });
+      const engine = new TestEngine([`${root}/share/logs`], { through: UNSHARE });
+      (await mountRemote(engine, `${root}/share`, makeTree())).kill('SIGSTOP');
+      const scope = { contents: false, paths: [root] };
+      for (const paths of [undefined, [`${root}/share/logs/app`]]) {
+        expect(await engine.search({ paths }, { scope })).toMatchObject({
+          state: 'partial',
+          skipped: [{ reason: 'mount' }],
+        });
+      }
     });
 
     test('a network root is read live, and when it hangs it stalls neither other searches nor shutdown', async () => {

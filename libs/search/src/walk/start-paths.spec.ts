@@ -117,6 +117,11 @@ test.each([['*/d'], ['**/d']])(
   },
 );
 
+test('what a glob matched is left out if it is excluded', async () => {
+  const answer = await engine.search({ paths: at('log/**/*nginx*'), exclude: ['APP'] });
+  expect(answer.files).toEqual(at('log/nginx/deep/access.log'));
+});
+
 test("a scope's paths confine a search, also through links", async () => {
   const scope = { contents: false, paths: at('log/nginx') };
   const files = at('log/nginx/deep/access.log');

@@ -1,6 +1,6 @@
 import { NameFilter, type NameRules } from '../names/name-filter';
 import { ENTRY_TYPES, packEntry, type Entries, type EntryType } from '../names/segment';
-import { baseName, isWithin, parentOf, type BytePath } from '../paths/byte-path';
+import { baseName, isWithin, joinPath, parentOf, type BytePath } from '../paths/byte-path';
 import { isGone } from '../sys/directory-cursor';
 import type { Mount } from '../sys/mount-table';
 import { shownPath, type EntryBatch, type Place } from '../workers/jobs';
@@ -37,8 +37,14 @@ export class StartsWalk {
   private readonly legs: Leg[] = [];
   /** Entries that come some other way than from their directory's listing, by directory. */
   private readonly withheld = new Map<BytePath, Set<BytePath>>();
+  /** Spares hashing the path of nearly every directory. */
+  private readonly withheldLengths = new Set<number>();
   private readonly boundaries = new Map<BytePath, Set<BytePath>>();
   private readonly startPaths: Set<BytePath>;
+  private readonly ownPaths = new Set<BytePath>();
+  private readonly skippedMounts = new Set<BytePath>();
+  /** Network mount points that are hits themselves. Even their status could hang, so they come last. */
+  private readonly remoteEntries: MountBatch[] = [];
 
   constructor(
     private readonly context: WalkContext,
@@ -71,9 +77,10 @@ export class StartsWalk {
         yield* this.walk(leg);
       } catch (error) {
         if (!(error instanceof StalledMount)) throw error;
-        this.context.report.skip('mount', shownPath(leg.start, leg.realPath));
+        this.skipMount(leg.start, leg.realPath);
       }
     }
+    yield* this.remoteEntries;
   }
 
   /** Network mounts come last, so that a slow one holds back no local hit. */
@@ -92,6 +99,7 @@ export class StartsWalk {
     const byMount = new Map<Mount, Set<Start>>();
     for (const start of own) {
       this.withhold(start.realPath);
+      this.ownPaths.add(start.realPath);
       addTo(byMount, this.mountOf(start.realPath), start);
     }
     this.context.report.scanned(this.starts.length - this.startPaths.size);
@@ -112,9 +120,6 @@ export class StartsWalk {
       if (found?.error && !isGone(found.error)) report.skip('unreadable', shownPath(start, realPath));
       if (found?.inode === undefined || found.realPath !== realPath) return;
       inode = found.inode;
-      if (mount.kind === 'remote' && this.filter.accepts(ENTRY_TYPES.directory, baseName(realPath))) {
-        yield { mount, batch: batchOf([[start, realPath, ENTRY_TYPES.directory]]) };
-      }
     }
     const root = policy.roots
       .map((candidate) => candidate.realPath)
@@ -130,7 +135,7 @@ export class StartsWalk {
       deepest: top.depth + levels,
       boundaries: this.boundaries.get(realPath) ?? new Set(),
       onBoundary: (path, left) => this.cross(start, path, left),
-      without: (directory, entries) => this.without(directory, entries),
+      without: (directory, entries) => this.without(start, directory, entries),
     });
     for await (const batch of walk.batches()) yield { mount, batch };
   }
@@ -138,17 +143,30 @@ export class StartsWalk {
   private cross(start: Place, realPath: BytePath, levels: number): void {
     if (this.startPaths.has(realPath)) return;
     if (mayEnter(this.context, realPath)) this.legs.push({ start, realPath, levels });
-    else this.context.report.skip('mount', shownPath(start, realPath));
+    else this.skipMount(start, realPath);
   }
 
-  private without(directory: BytePath, entries: Entries): Entries {
-    const names = this.withheld.get(directory);
+  private skipMount(start: Place, realPath: BytePath): void {
+    if (!this.skippedMounts.has(realPath)) this.context.report.skip('mount', shownPath(start, realPath));
+    this.skippedMounts.add(realPath);
+  }
+
+  private without(start: Place, directory: BytePath, entries: Entries): Entries {
+    const names = this.withheldLengths.has(directory.length) && this.withheld.get(directory);
     if (!names) return entries;
-    return entries.replace(/.([^\0]*)\0/gs, (entry, name: BytePath) => (names.has(name) ? '' : entry));
+    return entries.replace(/(.)([^\0]*)\0/g, (entry, type: EntryType, name: BytePath) => {
+      if (!names.has(name)) return entry;
+      const realPath = joinPath(directory, name);
+      if (this.ownPaths.has(realPath)) return '';
+      if (!mayEnter(this.context, realPath)) this.skipMount(start, realPath);
+      else this.remoteEntries.push({ mount: this.mountOf(realPath), batch: batchOf([[start, realPath, type]]) });
+      return '';
+    });
   }
 
   private withhold(realPath: BytePath): void {
     addTo(this.withheld, parentOf(realPath), baseName(realPath));
+    this.withheldLengths.add(parentOf(realPath).length);
   }
 
   private mountOf(realPath: BytePath): Mount {

@@ -42,7 +42,7 @@ class DirectoryReader {
 
   readTarget({ path, inode, stamp, levels, watch }: ReadTarget): ReadOutcome {
     const { cursor } = this.context;
-    if (stamp !== NO_STAMP && !cursor.statPath(path) && cursor.inode() === inode && stampOf(cursor.status) === stamp) {
+    if (stamp !== NO_STAMP && !cursor.peek(path) && cursor.inode() === inode && stampOf(cursor.status) === stamp) {
       return { unchanged: true };
     }
     return this.read(path, Math.min(levels, DEEPEST_READ_AHEAD), watch);

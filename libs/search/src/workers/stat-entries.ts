@@ -1,5 +1,5 @@
 import type { Hit } from '@fleetfind/contracts';
-import { ENTRY_TYPES, namesOf, type EntryType } from '../names/segment';
+import { ENTRY_TYPES, type EntryType } from '../names/segment';
 import { joinPath, toText, type BytePath } from '../paths/byte-path';
 import { passes } from '../results/metadata-filter';
 import { toHit, wholeMs } from '../results/to-hit';
@@ -14,9 +14,11 @@ import {
   type UsageResult,
 } from './jobs';
 
-const CHUNK_HITS = 1_000;
-const CHUNK_PATH_LENGTH = 100_000;
+const CHUNK_HITS = 250;
+const CHUNK_PATH_LENGTH = 40_000;
 const BLOCK_BYTES = 512;
+const FEW_ENTRIES_BYTES = 160;
+const PEEK_COST = 3;
 
 /** Called with the entry's status in the cursor. Returning false ends the job. */
 type Visitor = (group: number, name: BytePath, type: EntryType) => boolean;
@@ -43,24 +45,35 @@ function statEntries(context: JobContext, job: StatJob, visit: Visitor, wanted =
   const { cursor, proceed } = context;
   const { batch, filter } = job;
   const unreadable: BytePath[] = [];
+  const isWanted = (): boolean => passes(filter, cursor.status) && wanted();
+  // Where few entries pass, ruling one out by its path is cheaper than opening its directory.
+  let peekCredit = 3 * PEEK_COST;
   for (let group = 0; group < batch.entries.length; group++) {
     const directory = batch.directories[group]!;
     const entries = batch.entries[group]!;
-    const unopened = cursor.enter(directory, 'stat');
-    if (unopened && !isGone(unopened)) unreadable.push(...namesOf(entries).map((name) => pathIn(job, group, name)));
-    for (let start = 1, end = 0; !unopened && start < entries.length; start = end + 2) {
+    let isEntered = false;
+    for (let start = 1, end = 0; start < entries.length; start = end + 2) {
       if (!proceed()) return unreadable;
       end = entries.indexOf('\0', start);
-      let error = cursor.stat(entries, start, end);
+      if (!isEntered && peekCredit > 0 && entries.length < FEW_ENTRIES_BYTES) {
+        const isRuledOut = !cursor.peek(directory, entries, start, end) && !isWanted();
+        peekCredit += isRuledOut ? 1 : -PEEK_COST;
+        if (isRuledOut) continue;
+      }
+      let error: string | undefined = isEntered ? undefined : cursor.enter(directory, 'stat');
+      isEntered = !error;
+      error ??= cursor.stat(entries, start, end);
       if (!error) {
         const type = typeOfMode(cursor.status.mode);
-        if (!passes(filter, cursor.status) || !filter.types.includes(type) || !wanted()) continue;
+        if (!isWanted() || !filter.types.includes(type)) continue;
         const name = entries.slice(start, end);
         const empty = filter.empty === undefined ? undefined : isEmpty(context, directory, name, type);
         if (typeof empty === 'string') error = empty;
         else if (empty === filter.empty && !visit(group, name, type)) return unreadable;
       }
-      if (error && !isGone(error)) unreadable.push(pathIn(job, group, entries.slice(start, end)));
+      if (!error) continue;
+      isEntered = false;
+      if (!isGone(error)) unreadable.push(pathIn(job, group, entries.slice(start, end)));
     }
   }
   return unreadable;

@@ -33,11 +33,12 @@ interface Thread {
 }
 
 const THREADS_FOR_REMOTE_MOUNT = 2;
-const MOST_THREADS = 24;
+const MOST_LOCAL_THREADS = 8;
 const CHECK_MS = 50;
-/** A job that takes longer no longer counts against the pool's size, so it holds nobody else up. */
+/** A job that takes longer holds up only its own search: others get a further thread. */
 const OVERDUE_MS = 250;
 const STALLED_MS = 5_000;
+const HUNG_MS = 30_000;
 const SPARE_THREAD_MS = 3_000;
 
 export class WorkerPool {
@@ -95,15 +96,17 @@ export class WorkerPool {
 
   private nextTask(): Task | undefined {
     const overdueSince = performance.now() - OVERDUE_MS;
-    const local = this.threads.flatMap(({ task, since }) =>
-      task && !task.remote && since > overdueSince ? [task] : [],
-    );
-    const isSearching = local.some(({ owner }) => owner.turns !== Infinity);
+    const local = this.threads.filter(({ task }) => task && !task.remote);
+    const hasLocalRoom = (owner: JobOwner): boolean => {
+      if (local.length >= MOST_LOCAL_THREADS) return false;
+      if (owner.turns === Infinity) return local.length < this.size && local.every(({ task }) => task?.owner === owner);
+      return local.filter(({ task, since }) => since > overdueSince || task?.owner === owner).length < this.size;
+    };
     let next: Task | undefined;
     for (const task of this.queue) {
       const hasRoom = task.remote
         ? this.threads.filter((thread) => thread.task?.remote === task.remote).length < THREADS_FOR_REMOTE_MOUNT
-        : local.length < this.size && !(isSearching && task.owner.turns === Infinity);
+        : hasLocalRoom(task.owner);
       if (hasRoom && (!next || task.owner.turns < next.owner.turns)) next = task;
     }
     return next;
@@ -120,6 +123,9 @@ export class WorkerPool {
         this.rejectQueued(({ remote }) => remote === task.remote, new StalledMount());
       }
     }
+    const hung = this.threads.filter(({ task, progressAt }) => task && !task.remote && now - progressAt > HUNG_MS);
+    if (hung.length >= MOST_LOCAL_THREADS)
+      throw new Error('Every thread is stuck in a file system or the name service.');
     this.dispatch();
     const idle = this.threads.filter((thread) => !thread.task);
     const spare = idle.length > this.size ? idle.at(-1) : undefined;
@@ -132,9 +138,8 @@ export class WorkerPool {
     }
   }
 
-  /** A thread's failure is left unhandled: it ends the process, and the agent starts a fresh one. */
+  /** A thread's failure is left unhandled, like the one above: it ends the process, and the agent starts a fresh one. */
   private spawn(): Thread {
-    if (this.threads.length >= MOST_THREADS) process.kill(process.pid, 'SIGKILL');
     const flags = new Int32Array(new SharedArrayBuffer(8));
     const workerData: ThreadData = { inotifyFd: this.inotifyFd, flags };
     const worker = new Worker(this.entry, { workerData, execArgv: [] });
