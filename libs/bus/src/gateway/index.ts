@@ -14,5 +14,6 @@ export { eventsOf, type HitsItem, type LogEntry, type LogItem } from './log-entr
 export { lastEventOf, LogReader, turnGone } from './log-reader';
 export { LogWriter, TurnLostError } from './log-writer';
 export { checkRedis, FORMAT_KEY, infoField, redisProblems, STORE_FORMAT } from './redis-check';
+export { metaKey } from './turn-keys';
 export { TurnQueue } from './turn-queue';
 export { TurnStore, type StoredTurn } from './turn-store';

@@ -8,7 +8,7 @@ export const ENDED_TURNS = 'ff:turns:ended';
 export const LOG_BYTES = 'ff:turns:bytes';
 export const CANCEL_CHANNEL = 'ff:turns:cancel';
 
-/** Hash: record, owner, epoch, commits, events, bytes, reads, cancelled, done. */
+/** Hash: record, owner, epoch, commits, events, firstKept, bytes, reads, cancelled, done, and the audit's marks. */
 export const metaKey = (turnId: string): string => `${TURN_KEY_PREFIX}${turnId}`;
 /** A stream, and also the channel that announces its new entries. */
 export const logKey = (turnId: string): string => `${TURN_KEY_PREFIX}${turnId}:log`;

@@ -106,8 +106,9 @@ it('caps the bytes of a category, keeping the newest entries', async () => {
 
 it('records once what is reported twice', async () => {
   const { trail, all } = open();
-  await trail.recordOnce('turn', 'ada', 'search', {});
-  await trail.recordOnce('turn', 'ada', 'search', {});
+  await redis.hset('ff:t:turn', 'owner', 'ada');
+  await trail.recordOnce({ turnId: 'turn', subject: 'search' }, 'ada', 'search', {});
+  await trail.recordOnce({ turnId: 'turn', subject: 'search' }, 'ada', 'search', {});
   expect(await all()).toHaveLength(1);
 });
 

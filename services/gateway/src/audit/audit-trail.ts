@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { metaKey } from '@fleetfind/bus/gateway';
 import { AUDIT_CATEGORIES, type AuditCategory } from '@fleetfind/contracts';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { Redis } from 'ioredis';
@@ -11,9 +11,6 @@ import { appendEntry, dropExpired, tallyKey, trailKey } from './trail-scripts';
 
 export const DAY_MS = 86_400_000;
 const TRIM_EVERY_MS = 3_600_000;
-/** A command is resent within seconds of a lost reply; a turn can be taken over for as long as it runs. */
-const RESEND_SECONDS = 60;
-const TAKEOVER_SECONDS = 7_200;
 
 /** By an action's part before the dot. All else is administration. */
 const CATEGORY_OF: Record<string, AuditCategory> = {
@@ -24,6 +21,12 @@ const CATEGORY_OF: Record<string, AuditCategory> = {
   turn: 'usage',
   hit: 'usage',
 };
+
+interface TurnMark {
+  turnId: string;
+  /** Which of the turn's entries this is. */
+  subject: string;
+}
 
 /** Writes the trail: who did what, and when. */
 @Injectable()
@@ -59,25 +62,30 @@ export class AuditTrail implements OnModuleInit, OnModuleDestroy {
 
   /** Rejects if the entry could not be stored. `details` must hold no secret. */
   record(actor: string, action: string, details: Record<string, unknown> = {}): Promise<void> {
-    return this.append(randomUUID(), RESEND_SECONDS, actor, action, details);
+    return this.append(actor, action, details);
   }
 
-  /** For what a gateway that takes over a turn may report again under the same `id`. */
-  recordOnce(id: string, actor: string, action: string, details: Record<string, unknown>): Promise<void> {
-    return this.append(id, TAKEOVER_SECONDS, actor, action, details);
+  /** For what a gateway that takes over a turn may report again. */
+  recordOnce(once: TurnMark, actor: string, action: string, details: Record<string, unknown>): Promise<void> {
+    return this.append(actor, action, details, once);
   }
 
   private async append(
-    id: string,
-    rememberSeconds: number,
     actor: string,
     action: string,
     details: Record<string, unknown>,
+    once?: TurnMark,
   ): Promise<void> {
     const category = CATEGORY_OF[action.split('.')[0] ?? ''] ?? 'administration';
-    const keys = [trailKey(category), tallyKey(category), `ff:audit:seen:${id}`];
-    const limits = [rememberSeconds, this.maxEntries, this.maxBytes, this.retentionMs];
-    await appendEntry(this.redis, keys, [...limits, actor, action, boundedDetails(details)]);
+    const keys = [trailKey(category), tallyKey(category), ...(once ? [metaKey(once.turnId)] : [])];
+    const limits = [this.maxEntries, this.maxBytes, this.retentionMs];
+    await appendEntry(this.redis, keys, [
+      `audited:${once?.subject}`,
+      ...limits,
+      actor,
+      action,
+      boundedDetails(details),
+    ]);
   }
 
   private async trim(): Promise<void> {

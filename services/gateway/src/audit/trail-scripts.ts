@@ -27,15 +27,15 @@ export const dropExpired = script<0 | 1>(
 );
 
 /**
- * Keys: trail, tally, a marker that makes a repeat harmless.
+ * Keys: trail, tally, and perhaps a turn's hash, in which `mark` makes a repeat harmless for as long as the turn exists.
  * A full Redis lets a script go on once it has written, and allows DEL: so what admins do then is recorded too.
  */
 export const appendEntry = script<unknown>(
   'ffAppendAudit',
   `${DROP_WHILE}
-  local markerSeconds, maxEntries, maxBytes, lifeMs, actor, action, details = unpack(ARGV)
+  local mark, maxEntries, maxBytes, lifeMs, actor, action, details = unpack(ARGV)
   if KEYS[1] == '${trailKey('administration')}' then redis.call('DEL', 'ff:audit:nothing') end
-  if not redis.call('SET', KEYS[3], 1, 'NX', 'EX', markerSeconds) then return end
+  if KEYS[3] and redis.call('EXISTS', KEYS[3]) == 1 and redis.call('HSETNX', KEYS[3], mark, 1) == 0 then return end
   redis.call('XADD', KEYS[1], '*', 'actor', actor, 'action', action, 'details', details)
   redis.call('HINCRBY', KEYS[2], 'bytes', #details)
   local function overLimit()

@@ -24,7 +24,7 @@ export class TurnAudit implements OnModuleInit {
   onModuleInit(): void {
     this.observers.add({
       searching: ({ turnId, principal }, { searchId, args, planner, hosts }) =>
-        this.trail.recordOnce(`${turnId}:${searchId}`, principal.name, 'search', {
+        this.trail.recordOnce({ turnId, subject: searchId }, principal.name, 'search', {
           query: args,
           hosts: hosts.length,
           planner,
@@ -35,7 +35,7 @@ export class TurnAudit implements OnModuleInit {
         const searched = transcript.some(({ type }) => type === 'tool_call');
         const { outcome, total: hits } = done;
         const figures: TurnFigures = { outcome, hits, durationMs, firstHitMs, searched, turnId };
-        return this.trail.recordOnce(turnId, principal.name, 'turn.end', figures);
+        return this.trail.recordOnce({ turnId, subject: 'end' }, principal.name, 'turn.end', figures);
       },
     });
   }
