@@ -181,6 +181,15 @@ it('streams a plain answer before the model has finished, also without tools', a
   expect(task).toMatchObject({ queries: [], said: 'Logrotate renames logs.' });
 });
 
+it('hangs up on a model without tools that recites its results, and shows that it did', async () => {
+  await run(
+    [plans(LOGS), { parts: Array(100).fill(reply.chunk({ content: 'And one. ' })), ending: 'hang' }],
+    JSON_ONLY,
+  );
+  expect(task.said).toMatch(/^(And one\. )+…$/);
+  await until(() => server.openReplies === 0);
+});
+
 it('plans without searching or asking for a summary', async () => {
   const { model, message, language, context, earlier, signal } = task;
   const planning = { model, message, language, context, earlier, signal, listHosts: () => task.listHosts() };

@@ -10,6 +10,7 @@ import { estimateTokens, replyTokens } from './token-budget';
 import { ToolRunner, type Call } from './tool-runner';
 import { planSchemaFor, toolsFor } from './tool-schemas';
 
+const SUMMARY_LENGTH = 240;
 const planSchema = z.object({ searches: z.array(z.unknown()) });
 
 function toCallMessage({ text, calls, reasoning }: Reply): Message {
@@ -97,8 +98,25 @@ class ModelTurn {
       );
     } while (this.runner.awaitsRepair);
 
-    const content = found.length ? `${message}\n\nSearch results: ${JSON.stringify(found)}` : message;
-    await this.ask({ messages: answering.with(-1, { role: 'user', content }), onText: this.speaker() });
+    if (!found.length) return void (await this.ask({ messages: answering, onText: this.speaker() }));
+    const content = `${message}\n\nSearch results: ${JSON.stringify(found)}\n\nSum these up in one sentence.`;
+    await this.sumUp(answering.with(-1, { role: 'user', content }));
+  }
+
+  /** Small models go on to recite every hit, slowly, while the exact summary and `done` wait behind them. */
+  private async sumUp(messages: Message[]): Promise<void> {
+    const enough = new AbortController();
+    const say = this.speaker();
+    let length = 0;
+    const onText = (text: string): void => {
+      if (enough.signal.aborted) return;
+      length += text.length;
+      say(length > SUMMARY_LENGTH ? `${text}…` : text);
+      if (length > SUMMARY_LENGTH) enough.abort();
+    };
+    await this.ask({ messages, onText }, AbortSignal.any([this.task.signal, enough.signal])).catch((error: unknown) => {
+      if (!enough.signal.aborted) throw error;
+    });
   }
 
   private roomAfter(prompt: unknown): number {
@@ -115,13 +133,16 @@ class ModelTurn {
     };
   }
 
-  private async ask(request: Pick<ChatRequest, 'messages' | 'tools' | 'schema' | 'onText'>): Promise<Reply> {
+  private async ask(
+    request: Pick<ChatRequest, 'messages' | 'tools' | 'schema' | 'onText'>,
+    signal = this.task.signal,
+  ): Promise<Reply> {
     // Refused here, since Ollama would silently drop the start of the prompt.
     if (this.roomAfter([request.messages, request.tools]) < 0) {
       const remedy = 'Ask for less at once, or raise FLEETFIND_MODEL_CONTEXT_TOKENS if the model has room.';
       throw modelError('model-context-full', `This does not fit the model's token budget. ${remedy}`);
     }
-    const { model, signal } = this.task;
+    const { model } = this.task;
     const startedAt = performance.now();
     const reply = await this.client.complete({ ...request, model, signal, timeLeftMs: this.timeLeftMs });
     this.timeLeftMs -= performance.now() - startedAt;
