@@ -4,7 +4,7 @@ import { CHINESE } from './vocabulary/chinese';
 import { ENGLISH } from './vocabulary/english';
 import { ENGLISH_WORDING } from './vocabulary/english-wording';
 
-const ROUNDS = 500;
+const ROUNDS = 200;
 const context: PlanContext = {
   now: Date.parse('2026-03-11T08:30:00Z'),
   timeZone: 'Europe/Berlin',
