@@ -83,6 +83,8 @@ describe('searching', () => {
     [2, ['find', '-H', 'nobody'], /nobody/],
     [2, ['find', '-E', '-e', '(unclosed'], /\w/],
     [2, ['find', '--min-size', 'big'], /10K/],
+    [2, ['ask', 'files named site.conf', '-o', '/dev/null'], /--output is for/],
+    [2, ['hosts', 'lsit'], /list, set, revoke/],
     [2, ['fnid'], /Did you mean find/],
   ])('exits with %i for %j, and says why', async (code, args, reason) => {
     expect(await cli(fleet, args)).toMatchObject({ code, stderr: expect.stringMatching(reason) });

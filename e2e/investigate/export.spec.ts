@@ -1,8 +1,8 @@
 import type { AuditPage, NewToken, StartedTurn, TurnEvent } from '@fleetfind/contracts';
-import { makeTree, removeTrees, startFleet, TestApi, type TestFleet } from '@fleetfind/testkit';
-import { readdirSync, readFileSync } from 'node:fs';
+import { makeTree, removeTrees, startFleet, TestApi, until, type TestFleet } from '@fleetfind/testkit';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { cli } from './cli-run';
+import { cli, CliRun } from './cli-run';
 
 const HOSTS = ['a', 'b', 'c'];
 const FILES = 33_334;
@@ -44,9 +44,9 @@ function expectWholeCsv(bytes: Buffer): void {
   ).toBe(true);
   expect(
     of('host')
-      .map(({ host, state, count }) => [host, state, count])
+      .map(({ host, state, count }) => `${host} ${state} ${count}`)
       .sort(),
-  ).toEqual(HOSTS.map((host) => [host, 'complete', `${FILES}`]));
+  ).toEqual(HOSTS.map((host) => `${host} complete ${FILES}`));
   expect(records.at(-1)).toMatchObject({ record: 'done', state: 'complete', count: '100002', note: '' });
 }
 
@@ -129,6 +129,21 @@ describe('an export', () => {
     expect(response.status).toBe(200);
     await fleet.json(`/api/tokens/${id}`, { method: 'DELETE' });
     await expect(response.text()).rejects.toMatchObject({ message: 'terminated' });
+  });
+
+  it.each([
+    ['nothing of a search', [], []],
+    ['what was followed', ['--follow'], ['out.csv']],
+  ])('keeps %s after Ctrl-C', async (_what, flags, kept) => {
+    const cwd = makeTree();
+    fleet.agent('a').pause();
+    const run = new CliRun(fleet, ['export', `${root}/sheet`, '-o', 'out.csv', ...flags], { cwd });
+    await until(() => readdirSync(cwd).some((name) => statSync(join(cwd, name)).size));
+    run.child.kill('SIGINT');
+    await until(async () => !(await fleet.json<{ turns: unknown[] }>('/api/turns')).turns.length).finally(() =>
+      fleet.agent('a').resume(),
+    );
+    expect([(await run.ended).code, readdirSync(cwd)]).toEqual([130, kept]);
   });
 
   it('names a host that did not answer', async () => {

@@ -149,7 +149,10 @@ describe.each([
   it('hangs up when closed, and connects no more', async () => {
     let hungUp: Promise<unknown> | undefined;
     const { stream, visits } = setUp(
-      (response) => (hungUp = once(open(response), 'close')) && response.write(FRAMES[0]),
+      (response) => {
+        hungUp = once(open(response), 'close');
+        response.write(FRAMES[0]);
+      },
       { onEvents: () => stream.close() },
     );
     expect(await stream.read()).toBeUndefined();

@@ -59,6 +59,7 @@ export const useStrings = defineStrings(
     newestKept: 'Only the newest {count, number} are shown.',
     firstKept: 'Only the first {count, number} are shown; an export has them all.',
     untimed: '{count, number} without a time come last.',
+    linesCut: 'Some files have more matching lines, which are in neither chart nor list.',
     toNewest: 'Jump to the newest',
 
     export: 'Export',
@@ -142,6 +143,7 @@ export const useStrings = defineStrings(
     newestKept: '仅显示最新的 {count, number} 行。',
     firstKept: '仅显示前 {count, number} 行，导出可得全部。',
     untimed: '{count, number} 行没有时间，排在最后。',
+    linesCut: '部分文件还有更多匹配行，未计入图表和列表。',
     toNewest: '跳到最新',
 
     export: '导出',

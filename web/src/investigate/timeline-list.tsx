@@ -9,15 +9,17 @@ import { HostName } from '../ui/host-name';
 import { useStrings } from './strings';
 
 const ROW_HEIGHT = 26;
+const HOST_CHARACTERS = 28;
 
 interface TimelineListProps {
   lines: readonly FoundLine[];
   /** Keeps the newest line in view for as long as the reader is at the bottom. */
   following: boolean;
+  hostNames: readonly string[];
   onOpen: (line: FoundLine) => void;
 }
 
-export function TimelineList({ lines, following, onOpen }: TimelineListProps): ReactNode {
+export function TimelineList({ lines, following, hostNames, onOpen }: TimelineListProps): ReactNode {
   const t = useStrings();
   const format = useFormat();
   const scroller = useRef<HTMLElement>(null);
@@ -29,21 +31,27 @@ export function TimelineList({ lines, following, onOpen }: TimelineListProps): R
     estimateSize: () => ROW_HEIGHT,
     overscan: 12,
   });
+  const height = rows.getTotalSize();
+  const scrolledTo = useRef(0);
+  const longestHost = hostNames.reduce((most, { length }) => Math.max(most, length), 0);
   useLayoutEffect(() => {
     if (following && atBottom) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
-  }, [following, atBottom, lines]);
+  }, [following, atBottom, lines, height]);
 
   return (
     <div className="relative border-t">
       <section
         ref={scroller}
         aria-label={t('timeline')}
-        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) =>
-          setAtBottom(scrollHeight - scrollTop - clientHeight < ROW_HEIGHT)
-        }
+        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+          // Rows that arrive or turn out taller also leave a gap below, but only the reader scrolls up.
+          if (scrollHeight - scrollTop - clientHeight < ROW_HEIGHT) setAtBottom(true);
+          else if (scrollTop < scrolledTo.current) setAtBottom(false);
+          scrolledTo.current = scrollTop;
+        }}
         className="max-h-96 overflow-y-auto"
       >
-        <div className="relative" style={{ height: rows.getTotalSize() }}>
+        <div className="relative" style={{ height }}>
           {rows.getVirtualItems().map(({ index, start }) => {
             const line = lines[index];
             if (!line) return null;
@@ -69,8 +77,13 @@ export function TimelineList({ lines, following, onOpen }: TimelineListProps): R
                     {clock}
                   </time>
                 )}
-                <HostName host={host} className="h-5 w-20 shrink-0" />
-                <span className="w-28 shrink-0 truncate text-muted max-sm:flex-1">
+                <span
+                  className="flex h-5 shrink-0"
+                  style={{ width: `${Math.min(longestHost, HOST_CHARACTERS) + 3}ch` }}
+                >
+                  <HostName host={host} />
+                </span>
+                <span className="w-28 shrink-0 truncate lg:w-40 text-muted max-sm:flex-1">
                   {file.slice(file.lastIndexOf('/') + 1) + number}
                 </span>
                 <span className="line-clamp-3 min-w-0 flex-1 font-mono whitespace-pre-wrap wrap-anywhere max-sm:basis-full">

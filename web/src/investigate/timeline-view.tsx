@@ -17,12 +17,13 @@ export function TimelineView({ search: newest, running, openFile }: SearchViewPr
   const { follow = false, content } = search.query;
   const [period, setPeriod] = useState<TimeBar>();
 
-  const { lines, bars, untimed, dropped } = useMemo(() => {
+  const { lines, bars, untimed, dropped, cut } = useMemo(() => {
     // Followed lines stay as they came, so that nothing moves under the reader.
     const lines = follow ? [...search.lines] : inTimeOrder(search.lines);
     const times = lines.map(timeOf).filter((time) => time !== undefined);
     const dropped = search.lineCount > lines.length;
-    return { lines, bars: timeBars(times, format.exactTime), untimed: lines.length - times.length, dropped };
+    const cut = !follow && search.hits.some(({ moreMatches }) => moreMatches);
+    return { cut, lines, bars: timeBars(times, format.exactTime), untimed: lines.length - times.length, dropped };
   }, [search, follow, format]);
   const shown = useMemo(() => {
     const isWithin = (time = NaN): boolean => !period || (time >= period.from && time < period.to);
@@ -37,6 +38,7 @@ export function TimelineView({ search: newest, running, openFile }: SearchViewPr
     openFile({ ...file, match, matches, encoding: content?.encoding });
   };
   const notes = [
+    cut && t('linesCut'),
     dropped && t(follow ? 'newestKept' : 'firstKept', { count: lines.length }),
     untimed > 0 && bars.length > 0 && !follow && t('untimed', { count: untimed }),
   ];
@@ -64,7 +66,13 @@ export function TimelineView({ search: newest, running, openFile }: SearchViewPr
           </Button>
         )}
       </div>
-      <TimelineList key={period?.key} lines={shown} following={follow && !period} onOpen={open} />
+      <TimelineList
+        key={period?.key}
+        lines={shown}
+        following={follow && !period}
+        hostNames={search.hostNames}
+        onOpen={open}
+      />
     </div>
   );
 }

@@ -54,5 +54,9 @@ export function addHitFlags(command: Command): Command {
     .option('-0, --null', 'end each record with NUL, for xargs -0')
     .option('-l, --files-only', 'no matching lines')
     .option('--long', 'add mode, owner, group, size and time')
-    .addOption(new Option('--timeline', "all hosts' lines by time, with a histogram").conflicts(['filesOnly', 'long']));
+    .addOption(
+      new Option('--timeline', "all hosts' lines by time, with a histogram; implies --all")
+        .implies({ all: true })
+        .conflicts(['filesOnly', 'long']),
+    );
 }

@@ -58,8 +58,10 @@ export async function runTurn(request: TurnRequest, flags: OutputFlags, given?: 
   try {
     await stream.read();
     signal.release();
-    process.exitCode = signal.exitCode ?? (await printer.finish());
-    if (signal.exitCode) await printer.discard();
+    // A signal is how a follow is meant to end, so its export is kept.
+    const abandoned = signal.exitCode && !printer.state.searches.some(({ query }) => query.follow);
+    const exitCode = await (abandoned ? printer.discard() : printer.finish());
+    process.exitCode = signal.exitCode ?? exitCode ?? EXIT.error;
     narrator.finish(process.exitCode === EXIT.hits || process.exitCode === EXIT.none);
     if (!flags.all && !flags.json && wasCutByDefault(printer.state))
       tell('Add --all to lift the default limits.', 'dim');

@@ -74,6 +74,9 @@ export class TurnPrinter {
   private async plan(call: Extract<TurnEvent, { type: 'tool_call' }>): Promise<void> {
     if (!this.export && call.action?.kind === 'export') await this.startExport(call.action.format);
     if (this.export) return;
+    if (this.context.flags.output !== undefined && call.action?.kind !== 'download') {
+      throw new Error('--output is for a download or an export. Ask for one, or redirect stdout.');
+    }
     const report = reportFor(call, this.context);
     if (report) this.reports.set(call.searchId, report);
     else this.streamed.set(call.searchId, call.args);
