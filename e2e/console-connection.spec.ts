@@ -9,6 +9,7 @@ import {
   expectShown,
   expectSoon,
   rowsOf,
+  send,
   sendForm,
   turnAfter,
   withConsole,
@@ -164,6 +165,19 @@ describe('the connection', () => {
     expect(link.streamRequests).toBe(requests);
     link.set('up');
     await button(turn, 'Resume').click();
+    await expectFinishesExactly(turn);
+  });
+
+  it('lets a request that never got through be stopped, and sent again', async () => {
+    const page = await overLink();
+    await expectShown(page, 'hosts online');
+    link.set(502);
+    const turn = await send(page, 'find *.log');
+    await button(page, 'Stop').click();
+    await hurryUntil(page, 'Stopped before the gateway answered');
+    link.set('up');
+    await button(turn, 'Regenerate').click();
+    await expectShown(turn, '2 hits');
     await expectFinishesExactly(turn);
   });
 

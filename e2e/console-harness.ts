@@ -20,6 +20,8 @@ export type OpenConsole = (api: Pick<TestApi, 'url' | 'token'>, options?: Consol
  * script's dialog, breaks the content security policy or calls another site.
  */
 export function withConsole(): OpenConsole {
+  // A browser and a fleet share the processor with whatever else runs.
+  jest.setTimeout(180_000);
   let browser: Browser;
   const faults: string[] = [];
   beforeAll(async () => {

@@ -175,4 +175,4 @@ it('maps 1,000 hosts in a few lines, and names every one that is offline', async
   expect((await map.boundingBox())?.height).toBeLessThan(120);
   await button(turn, '990 more').click();
   await expectShown(turn.getByRole('region', { name: 'Coverage' }), /edge-996/);
-}, 180_000);
+});

@@ -4,14 +4,15 @@ import { Button } from '../ui/button';
 import { Loading, Notice } from '../ui/notice';
 import { useStrings } from './strings';
 
-/** Around a lazily loaded part: its wait and its failure stay within its own box. */
-export function Contained({
-  waiting = <Loading />,
-  children,
-}: {
+interface ContainedProps {
   waiting?: ReactNode;
+  /** Shown in place of the notice that it failed. */
+  instead?: ReactNode;
   children: ReactNode;
-}): ReactNode {
+}
+
+/** Around a lazily loaded part: its wait and its failure stay within its own box. */
+export function Contained({ waiting = <Loading />, instead, children }: ContainedProps): ReactNode {
   const t = useStrings();
   const reload = (
     <Button size="sm" onClick={() => location.reload()}>
@@ -21,9 +22,11 @@ export function Contained({
   return (
     <ErrorBoundary
       fallback={
-        <Notice tone="bad" action={reload} className="m-3">
-          {t('crashed')}
-        </Notice>
+        instead ?? (
+          <Notice tone="bad" action={reload} className="m-3">
+            {t('crashed')}
+          </Notice>
+        )
       }
     >
       <Suspense fallback={waiting}>{children}</Suspense>

@@ -39,8 +39,11 @@ export function ConversationPage(): ReactNode {
           {loading ? <Loading /> : <Welcome />}
         </div>
       )}
-      <div className="mx-auto w-full max-w-6xl px-3 pb-3 md:px-6 md:pb-4">
-        <Composer turns={turns} disabled={loading} />
+      {/* The same gutters as the thread's, so that the two line up. */}
+      <div className="shrink-0 overflow-hidden md:[scrollbar-gutter:stable_both-edges]">
+        <div className="mx-auto max-w-6xl px-3 pt-1 pb-3 md:px-6 md:pb-4">
+          <Composer turns={turns} disabled={loading} />
+        </div>
       </div>
     </>
   );

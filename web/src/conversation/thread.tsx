@@ -43,10 +43,7 @@ export function Thread({ turns, sessionId, turnId }: { turns: Turn[] } & Address
 
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">
-      <div
-        ref={scrollRef}
-        className="relative flex-1 overflow-y-auto [scrollbar-gutter:stable_both-edges] max-md:[scrollbar-gutter:auto]"
-      >
+      <div ref={scrollRef} className="relative flex-1 overflow-y-auto md:[scrollbar-gutter:stable_both-edges]">
         <div ref={contentRef} className="mx-auto flex max-w-6xl flex-col gap-8 px-3 pt-5 pb-4 md:px-6">
           {turns.map((turn) => (
             <TurnView key={turn.key} turn={turn} sessionId={sessionId} last={turn === last} openFile={setPreviewed} />

@@ -76,8 +76,8 @@ export function CoveragePanel({ search, coverage, running, onRetry, ...selection
       </Progress.Root>
       <HostMap search={search} {...selection} />
       {listed && coverage[listed].length > 0 && (
-        // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it
         <section
+          // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it
           tabIndex={0}
           aria-label={t(listed, { count: coverage[listed].length })}
           className="flex max-h-44 flex-col gap-2 overflow-y-auto rounded-lg bg-sunken p-2 *:flex-none"

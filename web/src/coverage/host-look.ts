@@ -20,9 +20,9 @@ export const FILLS = {
 };
 
 /** A host that was not covered is also round, or hollow, so that the map does not rely on colour. */
-export function cellOf(end: HostEvent | undefined, hits: number): string {
-  if (!end) return hits ? 'bg-bar' : FILLS.waiting;
-  if (end.state === 'complete') return hits || end.hits ? FILLS.withHits : FILLS.empty;
+export function cellOf(end: HostEvent | undefined, found: boolean): string {
+  if (!end) return found ? 'bg-bar' : FILLS.waiting;
+  if (end.state === 'complete') return found || end.hits ? FILLS.withHits : FILLS.empty;
   if (end.state === 'truncated') return 'bg-accent';
   if (end.state === 'offline') return 'rounded-full! border-2 border-fill-bad';
   return `rounded-full! ${STATE_TONES[end.state] === 'warn' ? 'bg-fill-warn' : FILLS.gaps}`;

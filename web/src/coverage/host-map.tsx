@@ -27,7 +27,7 @@ const Cell = memo(function Cell({
   const t = useStrings();
   const state = t('state', { state: end?.state ?? 'waiting' });
   const title = [host, state, end && t('hits', { count: end.hits }), end?.reason].filter(Boolean).join(' · ');
-  return <span title={title} className={clsx('aspect-square rounded-[2px]', cellOf(end, Number(hasHits)))} />;
+  return <span title={title} className={clsx('aspect-square rounded-[2px]', cellOf(end, hasHits))} />;
 });
 
 /** A few hosts by name; more as one cell each. The lists beside it give the same facts as text. */
@@ -46,7 +46,12 @@ export function HostMap({ search, selectedHost, onSelectHost }: { search: Search
       )}
     >
       {hostNames.map((host) => (
-        <Cell key={host} host={host} end={hostEnds.get(host)} hasHits={hitsByHost.has(host)} />
+        <Cell
+          key={host}
+          host={host}
+          end={hostEnds.get(host)}
+          hasHits={hitsByHost.has(host) || search.totals.has(host)}
+        />
       ))}
     </figure>
   );
@@ -73,7 +78,13 @@ export function HostPills(props: { search: SearchState; hosts: string[] } & Host
               onClick={() => onSelectHost?.(host === selectedHost ? undefined : host)}
               className="flex h-6 min-w-0 items-center gap-1.5 rounded-md border px-2 text-xs enabled:hover:bg-hover aria-pressed:border-accent aria-pressed:bg-accent-soft"
             >
-              <span className={clsx('size-2.5 shrink-0 rounded-[2px]', cellOf(end, hits), !end && 'animate-pulse')} />
+              <span
+                className={clsx(
+                  'size-2.5 shrink-0 rounded-[2px]',
+                  cellOf(end, hits > 0 || search.totals.has(host)),
+                  !end && 'animate-pulse',
+                )}
+              />
               <span className="truncate font-medium">{host}</span>{' '}
               {hits > 0 && <span className="text-muted tabular-nums">{format.count(hits)}</span>}
             </button>

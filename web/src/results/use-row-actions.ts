@@ -28,7 +28,8 @@ export function useRowActions({ turnId, search, run, openFile }: SearchViewProps
     const isFile = row.kind === 'file' || row.kind === 'line';
     const preview = (): void => {
       const match = row.kind === 'line' ? (row.match ?? { line: row.line }) : hit.matches?.[0];
-      openFile({ ...hit, match, encoding: search.query.content?.encoding });
+      // A followed line has the number 0 until its file has been counted.
+      openFile({ ...hit, match: match?.line ? match : undefined, encoding: search.query.content?.encoding });
       report(hit, 'opened');
     };
     const copyPath = (): void => {

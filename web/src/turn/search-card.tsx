@@ -4,6 +4,8 @@ import { ListChecks, SearchX, SlidersHorizontal, Sparkles, TriangleAlert } from 
 import { useState, type ReactNode } from 'react';
 import { Contained } from '../app/contained';
 import { CoveragePanel } from '../coverage/coverage-panel';
+import { ExportButton } from '../investigate/export-button';
+import { SaveSearchButton } from '../investigate/save-search-button';
 import { CommandLine } from '../query/command-line';
 import { withMore } from '../query/derived-queries';
 import { EditableQuery } from '../query/editable-query';
@@ -12,7 +14,7 @@ import { Results } from '../results/results';
 import { Button } from '../ui/button';
 import { Empty, Notice } from '../ui/notice';
 import { Segmented } from '../ui/segmented';
-import { CompareView, DiskUsageView, ExportButton, SaveSearchButton, TimelineView } from './investigations';
+import { CompareView, DiskUsageView, TimelineView } from './investigations';
 import type { SearchViewProps } from './search-view';
 import { useStrings } from './strings';
 
@@ -58,10 +60,8 @@ export function SearchCard({ cut, ...props }: SearchViewProps & { cut?: boolean 
           </span>
           <EditableQuery query={query} run={run} />
           <div className="flex h-6 shrink-0 items-center">
-            <Contained waiting={null}>
-              <SaveSearchButton {...viewProps} />
-              <ExportButton {...viewProps} />
-            </Contained>
+            <SaveSearchButton {...viewProps} />
+            <ExportButton {...viewProps} />
           </div>
         </div>
         <CommandLine search={search} />

@@ -37,7 +37,7 @@ function Text({ source, text }: Extract<TurnPart, { kind: 'text' }>): ReactNode 
   const plain = <p className={clsx('wrap-anywhere whitespace-pre-wrap', TEXT_LOOKS[source])}>{text.trim()}</p>;
   if (source !== 'model') return plain;
   return (
-    <Contained waiting={plain}>
+    <Contained waiting={plain} instead={plain}>
       <Markdown text={text} />
     </Contained>
   );
@@ -84,7 +84,7 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
       {query && !searches.length && <QueryChips query={query} />}
       {state.parts.map((part, at) => {
         if (part.kind === 'text')
-          return (part.source !== 'opening' || state.parts.length === 1) && <Text key={at} {...part} />;
+          return (part.source !== 'opening' || (state.parts.length === 1 && !done)) && <Text key={at} {...part} />;
         const search = searches.find(({ searchId }) => searchId === part.searchId);
         const running = phase !== 'ended' && !done;
         return (
@@ -106,7 +106,7 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
           {counts.shown < counts.total ? t('abridged', counts) : t('mayBeAbridged')} {!replayable && t('runForAll')}
         </Notice>
       )}
-      {phase === 'ended' && !done && !refusal && <Notice>{t('expired')}</Notice>}
+      {phase === 'ended' && !done && !refusal && <Notice>{t(turnId ? 'expired' : 'neverStarted')}</Notice>}
       <div className="sticky bottom-4 rounded-lg shadow-float empty:hidden">
         <ConnectionNotice connection={connection} onResume={() => turn.resume()} />
       </div>

@@ -141,6 +141,11 @@ export class Turn {
       if (this.running) this.update({ phase: 'running' });
       throw error;
     }
+    // The request never got through, and must not be sent after all.
+    if (this.running && !this.turnId) {
+      this.close();
+      this.update({ phase: 'ended', connection: undefined });
+    }
   }
 
   /** Stops reading. The hosts go on. */

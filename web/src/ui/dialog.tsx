@@ -42,7 +42,8 @@ export function Dialog(props: DialogProps): ReactNode {
     </>
   );
   return (
-    <BaseDialog.Root open onOpenChange={onClose}>
+    // A stray click must not discard what was typed, or a secret that is shown once.
+    <BaseDialog.Root open onOpenChange={onClose} disablePointerDismissal={size !== 'panel'}>
       <BaseDialog.Portal>
         <BaseDialog.Backdrop className="fixed inset-0 bg-scrim" />
         <BaseDialog.Popup className={clsx('floating fixed flex flex-col', SIZES[size])}>
