@@ -84,6 +84,11 @@ describe('a query that only hosts can fault', () => {
     expect(turn.raw).not.toMatch(/hidden-/);
   });
 
+  it('is not one that looks at any depth and finds nothing', async () => {
+    const turn = await fleet.search({ query: { paths: [`${root}/**/*nginx*`] } });
+    expect([turn.of('error'), turn.done.total, turn.done.outcome]).toEqual([[], 0, 'complete']);
+  });
+
   it('does not tell where a link out of the roots points, nor whether a path there exists', async () => {
     const answer = async (name) => {
       const turn = await fleet.search({ query: { paths: [`${root}/escape/${name}`] } });

@@ -11,7 +11,9 @@ export function queryErrors(query: Query, endings: HostEnding[]): ErrorBody[] {
   if (endings.every((end) => end.state === 'refused')) {
     return [{ code: 'refused', message: endings[0]?.reason ?? 'Every host refused this search.' }];
   }
-  const missing = (query.paths ?? []).filter((path) => endings.every((end) => end.missingPaths?.includes(path)));
+  // A path with `**` is a search by name at any depth, so finding nothing is an answer and not a typo.
+  const named = (query.paths ?? []).filter((path) => !path.includes('/**/'));
+  const missing = named.filter((path) => endings.every((end) => end.missingPaths?.includes(path)));
   return missing.length
     ? [{ code: 'no-such-path', message: `No host has ${missing.join(', ')}. Check the spelling and the case.` }]
     : [];
