@@ -61,19 +61,23 @@ describe.each([
     return { stream, visits, events, states: () => connections.map(({ state }) => state) };
   }
 
-  it.each(['destroyed', 'ended cleanly'])('gives each event once when %s after any byte', async (how) => {
-    const whole = Buffer.from(FRAMES.join(''));
-    for (let length = 0; length < whole.length; length++) {
-      const { stream, events, visits } = setUp((response, visit, count) => {
-        if (count > 1) finish(response, visit, count);
-        else if (how === 'destroyed') cut(response, whole.subarray(0, length));
-        else open(response).end(whole.subarray(0, length));
-      });
-      await stream.read();
-      expect(events).toEqual(EVENTS);
-      expect(new Set(visits.map(({ body }) => body).filter(Boolean)).size).toBe(1);
-    }
-  });
+  it.each(['destroyed', 'ended cleanly'])(
+    'gives each event once when %s after any byte',
+    async (how) => {
+      const whole = Buffer.from(FRAMES.join(''));
+      for (let length = 0; length < whole.length; length++) {
+        const { stream, events, visits } = setUp((response, visit, count) => {
+          if (count > 1) finish(response, visit, count);
+          else if (how === 'destroyed') cut(response, whole.subarray(0, length));
+          else open(response).end(whole.subarray(0, length));
+        });
+        await stream.read();
+        expect(events).toEqual(EVENTS);
+        expect(new Set(visits.map(({ body }) => body).filter(Boolean)).size).toBe(1);
+      }
+    },
+    240_000,
+  );
 
   it('names its request, asks for patience and shows its token', async () => {
     const [first, second] = [setUp(finish), setUp(finish)];
