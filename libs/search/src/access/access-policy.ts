@@ -2,6 +2,7 @@ import { FleetfindError, type Scope } from '@fleetfind/contracts';
 import { realpath } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import type { SiftJob } from '../content/sift-files';
 import type { EngineSettings } from '../engine-api';
 import { isWithin, toBuffer, toBytePath, type BytePath } from '../paths/byte-path';
 import { SecretLinks } from './secret-links';
@@ -21,6 +22,8 @@ export interface FileSystemView {
   resolve(path: BytePath, signal: AbortSignal): Promise<{ realPath: BytePath; error?: string; mountPath?: BytePath }>;
   /** The real paths of the regular files in all roots. */
   listFiles(): AsyncIterable<BytePath[]>;
+  /** Runs `siftFiles` on a worker thread. */
+  sift(job: SiftJob, signal: AbortSignal): Promise<number[]>;
 }
 
 interface Place {
@@ -112,6 +115,11 @@ export class AccessPolicy {
   /** Whether the contents at this path are withheld, going by the path alone. */
   isSecret(path: BytePath): boolean {
     return this.isPrivate(path) || this.secretNames.isSecret(path);
+  }
+
+  /** A link with a secret's name makes its target one. */
+  hidesContents({ path, realPath }: Root): boolean {
+    return this.isSecret(realPath) || (path !== realPath && this.isSecret(path));
   }
 
   /** Whether the host's settings release this file even if its contents look like a secret. */

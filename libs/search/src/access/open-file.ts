@@ -87,11 +87,12 @@ function release(fd: number, isRemote: boolean): void {
 }
 
 /** The one way to a file's bytes. Rejects with a Refusal. */
-export async function openFile(reader: Reader, { path, realPath }: Candidate): Promise<OpenFile> {
+export async function openFile(reader: Reader, candidate: Candidate): Promise<OpenFile> {
+  const { realPath } = candidate;
   const { policy, scope, signal } = reader;
   if (!scope.contents) throw new Refusal('forbidden');
   if (!policy.allows(realPath, scope)) throw new Refusal('outside-roots');
-  if (policy.isSecret(realPath) || (path !== realPath && policy.isSecret(path))) throw new Refusal('secret');
+  if (policy.hidesContents(candidate)) throw new Refusal('secret');
   const isRemote = policy.view.isRemote(realPath);
   let fd: number | undefined;
   try {

@@ -4,16 +4,12 @@ import { getSystemErrorName, promisify } from 'node:util';
 import { baseName, parentOf, toBuffer, type BytePath } from '../paths/byte-path';
 import { linux, type Linux } from '../sys/linux';
 import { LinuxCursor } from '../sys/linux-cursor';
+import { openIn, TO_READ, TO_READ_NO_LINK } from './open-in';
 import { Refusal, refusalOfCode } from './refusal';
 
 const O_PATH = 0x200000;
-const O_CLOEXEC = 0x80000;
 /** macOS: no part of the path may be a link. The kernel refuses it together with O_NOFOLLOW. */
 const O_NOFOLLOW_ANY = 0x20000000;
-/** Should a pipe or terminal take a file's place at the last moment, opening it neither waits nor attaches. */
-const TO_READ = constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY;
-const TO_READ_NO_LINK = TO_READ | constants.O_NOFOLLOW;
-const NAME_MAX = 255;
 
 export const HAS_PROC = existsSync('/proc/self/fd');
 
@@ -22,7 +18,6 @@ const [openPath, statOpen, closeOpen] = [promisify(open), promisify(fstat), prom
 /** Descends one name at a time. Directories stay open only until the event loop turns, as they may be moved. */
 function nativeOpener(system: Linux): (realPath: BytePath) => number {
   const cursor = new LinuxCursor(system);
-  const name = system.allocate(NAME_MAX + 2);
   let releasing: NodeJS.Immediate | undefined;
   return (realPath) => {
     releasing ??= setImmediate(() => {
@@ -31,8 +26,7 @@ function nativeOpener(system: Linux): (realPath: BytePath) => number {
     });
     const error = cursor.enter(parentOf(realPath), 'stat');
     if (error) throw refusalOfCode(error);
-    name.bytes[name.bytes.write(baseName(realPath), 0, NAME_MAX + 1, 'latin1')] = 0;
-    const fd = system.call(system.abi.calls.openat, cursor.fd, name.address, TO_READ_NO_LINK | O_CLOEXEC);
+    const fd = openIn(system, cursor.fd, baseName(realPath));
     if (fd < 0) throw refusalOfCode(getSystemErrorName(fd));
     return fd;
   };

@@ -16,21 +16,42 @@ describe('by name', () => {
   const names = new SecretNames();
 
   it.each([
-    ...['/etc/shadow', '/etc/shadow-', '/etc/gshadow.rpmsave', '/etc/nginx/.htpasswd', '/etc/ssh/ssh_host_rsa_key'],
-    ...['/home/a/.ssh/id_ed25519', '/home/a/id_rsa.bak.20260301', '/etc/pki/tls/private/a.pem', '/opt/TLS.KEY'],
-    ...['/srv/.env', '/srv/.env.production', '/srv/.env~', '/srv/.env.swp', '/srv/#.env#', '/srv/.prod.env.swp'],
-    ...[
-      '/home/a/.aws/credentials',
-      '/home/a/.aws/credentials.old',
-      '/home/a/.aws/.credentials.swp',
-      '/srv/a\nb/.kube/config',
-    ],
-    ...['/etc/kubernetes/admin.conf', '/home/a/.pgpass (1)', '/home/a/.my.cnf_bak', '/home/a/.bash_history.1.gz'],
+    '/etc/shadow',
+    '/etc/shadow-',
+    '/etc/gshadow.rpmsave',
+    '/etc/nginx/.htpasswd',
+    '/etc/ssh/ssh_host_rsa_key',
+    '/home/a/.ssh/id_ed25519',
+    '/home/a/id_rsa.bak.20260301',
+    '/etc/pki/tls/private/a.pem',
+    '/opt/TLS.KEY',
+    '/srv/.env',
+    '/srv/.env.production',
+    '/srv/.env~',
+    '/srv/.env.swp',
+    '/srv/#.env#',
+    '/srv/.prod.env.swp',
+    '/home/a/.aws/credentials',
+    '/home/a/.aws/credentials.old',
+    '/home/a/.aws/.credentials.swp',
+    '/srv/a\nb/.kube/config',
+    '/etc/kubernetes/admin.conf',
+    '/home/a/.pgpass (1)',
+    '/home/a/.my.cnf_bak',
+    '/home/a/.bash_history.1.gz',
   ])('withholds %j', (path) => expect(names.isSecret(path)).toBe(true));
 
   it.each([
-    ...['/etc/passwd', '/etc/my.cnf', '/etc/environment', '/home/a/.ssh/id_rsa.pub', '/etc/pki/tls/certs/a.pem'],
-    ...['/srv/.env.example', '/srv/credentials.js', '/srv/shadow.css', '/var/log/history.log', '/var/log/app.log.1'],
+    '/etc/passwd',
+    '/etc/my.cnf',
+    '/etc/environment',
+    '/home/a/.ssh/id_rsa.pub',
+    '/etc/pki/tls/certs/a.pem',
+    '/srv/.env.example',
+    '/srv/credentials.js',
+    '/srv/shadow.css',
+    '/var/log/history.log',
+    '/var/log/app.log.1',
   ])('leaves %j', (path) => expect(names.isSecret(path)).toBe(false));
 });
 
@@ -96,6 +117,17 @@ describe('in a running engine', () => {
   it('reads what only names a key, and what the host allows', async () => {
     const { details } = await searchContents(engine, directory, { pattern: 'a' });
     expect(Object.keys(details).sort()).toEqual(Object.keys(readable));
+  });
+
+  it('reports each secret among many files, though none matches', async () => {
+    const many = addDirectory(root, {
+      ...withheld,
+      ...Object.fromEntries(Array.from({ length: 50 }, (_, index) => [index, ''])),
+    });
+    linkSync(`${many}/.env`, `${many}/data/hard`);
+    const { skipped } = await searchContents(engine, many, { pattern: 'not in any' });
+    // Here data/token is not private, and data/hard takes its place.
+    expect(skipped).toMatchObject([{ reason: 'secret', count: Object.keys(withheld).length }]);
   });
 
   it('withholds through symbolic and hard links, and reads other hard links', async () => {

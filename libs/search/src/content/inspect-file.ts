@@ -62,7 +62,9 @@ export class FileInspector {
     const scan: LineScan = new LineScan(this.matcher, text, {
       ...content,
       maxLines,
-      deliver: (match) => void (batch.isFull || batch.add(match)),
+      deliver: (match) => {
+        if (!batch.isFull) batch.add(match);
+      },
     });
     let isWhole = true;
     try {

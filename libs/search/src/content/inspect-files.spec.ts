@@ -35,6 +35,7 @@ describe('against grep', () => {
     [{ pattern: '连接', without: 'health' }, false],
     [{ pattern: 'É=1' }, false],
     [{ pattern: 'needle [0-9]+6$', regex: true }, false],
+    [{ pattern: '\\bR.re\\b.*[13]$|^199999\\s', regex: true }, false],
     [{ pattern: '^[0-9]{2} .{7} ', regex: true }, false],
     [{ pattern: '(needle|status=5)[ 0]', regex: true, without: '^[0-9]*1 ' }, true],
   ])('gives the same lines, context and counts for %j (case-sensitive: %s)', async (content, caseSensitive) => {

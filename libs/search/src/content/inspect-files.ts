@@ -9,8 +9,9 @@ import { locateLines, THREADS } from './matching/locate-lines';
 import { Matcher } from './matching/matcher';
 import { checkEncoding } from './reading/encodings';
 import { holeBytes } from './reading/file-chunks';
-import { TextFile } from './reading/text-file';
+import { HEAD_BYTES, TextFile } from './reading/text-file';
 import { reportRefusal } from './report-refusal';
+import { siftedCandidates } from './sifted-candidates';
 
 const MEGABYTE = 1024 * 1024;
 /** Small files wait for ripgrep's answers or for the reader, not for the processor. */
@@ -32,7 +33,7 @@ function placesWanted(content: HostContent): number {
   return mayPassOverMany ? MOST_PLACES : Math.min(MOST_PLACES, linesWanted(content) + 1);
 }
 
-/** Sends each file the cheapest way: small ones are settled at once, and large plain ones go to ripgrep in groups. */
+/** Sends each file the cheapest way: small ones are sifted on worker threads, and large plain ones go to ripgrep in groups. */
 class Inspection {
   private readonly inspector: FileInspector;
   private readonly reader: Reader;
@@ -52,8 +53,11 @@ class Inspection {
   }
 
   async complete(): Promise<void> {
+    const { run, matcher } = this;
+    const { absent, encoding } = run.query.content ?? {};
+    const needles = absent || encoding ? undefined : matcher.needles;
     try {
-      for await (const candidates of this.run.candidates()) {
+      for await (const candidates of needles ? siftedCandidates(run, needles) : run.candidates()) {
         for (const candidate of candidates) await this.dispatch(candidate);
       }
       await this.startGroup();
@@ -71,12 +75,12 @@ class Inspection {
     } catch (error) {
       return reportRefusal(this.run, candidate.path, error);
     }
-    const { file, isAllInHead } = text;
-    if (isAllInHead && !content?.absent && !this.matcher.mayMatch(text.storedHead)) return file.close();
+    const { file } = text;
+    const isSmall = text.traits.isSeekable && file.stats.size <= HEAD_BYTES;
     const inspected = { path: candidate.path, text };
     const { size } = file.stats;
     const suitsRipgrep = HAS_PROC && text.traits.isSeekable && !file.isRemote && holeBytes(file) < LARGE_FILE_BYTES;
-    if (this.matcher.needles && suitsRipgrep && size >= LARGE_FILE_BYTES) {
+    if (this.matcher.bytewise && suitsRipgrep && size >= LARGE_FILE_BYTES) {
       this.group.push(inspected);
       this.groupBytes += size;
       if (this.groupBytes >= this.fullGroupBytes || this.group.length >= MOST_FILES_A_GROUP) await this.startGroup();
@@ -84,8 +88,12 @@ class Inspection {
       // One at a time, so that a hung mount holds one thread of the pool.
       await this.inspector.inspect(inspected);
     } else {
-      await (isAllInHead ? this.small : this.streamed).start(() => this.inspector.inspect(inspected));
+      await this.inspectIn(isSmall ? this.small : this.streamed, inspected);
     }
+  }
+
+  private inspectIn(lanes: Lanes, inspected: Inspected): Promise<void> {
+    return lanes.start(() => this.inspector.inspect(inspected));
   }
 
   private startGroup(): Promise<void> {
@@ -93,9 +101,11 @@ class Inspection {
     [this.group, this.groupBytes] = [[], 0];
     this.fullGroupBytes = Math.min(LARGEST_GROUP_BYTES, this.fullGroupBytes * GROUP_GROWTH);
     return this.groups.start(async () => {
+      if (groupBytes >= SMALLEST_GROUP_BYTES) await this.locate(group);
       try {
-        if (groupBytes >= SMALLEST_GROUP_BYTES) await this.locate(group);
-        for (const inspected of group) await this.inspector.inspect(inspected);
+        for (let inspected = group.shift(); inspected; inspected = group.shift()) {
+          await this.inspectIn(inspected.located?.hasMore === false ? this.small : this.streamed, inspected);
+        }
       } finally {
         for (const { text } of group) text.file.close();
       }
@@ -105,7 +115,7 @@ class Inspection {
   private async locate(group: Inspected[]): Promise<void> {
     const most = placesWanted(this.run.query.content!);
     const texts = group.map(({ text }) => text);
-    const found = await locateLines(texts, this.matcher.needles!, most, this.run.signal);
+    const found = await locateLines(texts, this.matcher.bytewise!, most, this.run.signal);
     found?.forEach((places, index) => (group[index]!.located = { places, hasMore: places.length >= most }));
   }
 }

@@ -47,7 +47,6 @@ export class LineScan {
   private longLine: LongLine | undefined;
   private readonly hasWindow: boolean;
   private startsWithTime: boolean | undefined;
-  private binary: boolean | undefined;
 
   constructor(
     private readonly matcher: Matcher,
@@ -68,9 +67,7 @@ export class LineScan {
 
   /** Whether a line without a time belongs to the entry above it, as in a log. */
   get tracksEntries(): boolean {
-    const { head } = this.text.traits;
-    this.startsWithTime ??=
-      this.timeOf(head.subarray(this.text.start, head.indexOf(NEWLINE) + 1 || undefined)) !== undefined;
+    this.startsWithTime ??= this.timeOf(Buffer.from(this.text.traits.firstLine, 'latin1')) !== undefined;
     return this.hasWindow || this.startsWithTime;
   }
 
@@ -138,7 +135,10 @@ export class LineScan {
       for (const [index, [{ start, end }, time]] of some.entries()) {
         this.line += countNewlines(bytesText, countedTo, start);
         countedTo = start;
-        const match: Match = { line: this.line, ...excerptOf(texts[index]!, ranges[index]!, this.isBinary) };
+        const match: Match = {
+          line: this.line,
+          ...excerptOf(texts[index]!, ranges[index]!, this.text.traits.isBinary),
+        };
         if (block.piece) match.cut = true;
         if (context) [match.before, match.after] = [this.linesUpTo(bytes, start), this.linesAfter(bytes, end, context)];
         if (this.text.traits.isSeekable) match.offset = block.offset + start;
@@ -174,15 +174,11 @@ export class LineScan {
     }
   }
 
-  private get isBinary(): boolean {
-    return (this.binary ??= this.text.traits.isBinary);
-  }
-
   private linesUpTo(bytes: Buffer, end: number): string[] {
     const { context = 0 } = this.options;
     const lines: string[] = [];
     for (const line of linesBefore(bytes, end)) {
-      if (lines.unshift(showLine(line, this.text.traits, this.isBinary).text) === context) return lines;
+      if (lines.unshift(showLine(line, this.text.traits).text) === context) return lines;
     }
     return [...this.previous, ...lines].slice(-context);
   }
@@ -191,7 +187,7 @@ export class LineScan {
     const lines: string[] = [];
     for (let start = from; start < bytes.length && lines.length < most;) {
       const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
-      lines.push(showLine(bytes.subarray(start, end), this.text.traits, this.isBinary).text);
+      lines.push(showLine(bytes.subarray(start, end), this.text.traits).text);
       start = end;
     }
     return lines;

@@ -46,7 +46,9 @@ describe('one text, however it was saved', () => {
     ...Object.fromEntries(['utf-16le', 'utf-16be', 'utf-32le'].map((name) => [name, encode(`\ufeff${crlf}`, name)])),
     ...Object.fromEntries(PROGRAMS.map((program) => [program, pack(program, text)])),
   };
-  const directory = addDirectory(root, files);
+  // Only many files are worth sifting on worker threads.
+  const others = Object.fromEntries(Array.from({ length: 50 }, (_, index) => [index, 'other\n']));
+  const directory = addDirectory(root, { ...files, ...others });
   const lines = text.split('\n');
 
   it.each<[HostContent, number, number[]]>([
@@ -207,7 +209,11 @@ describe('an overlong line', () => {
 
   it('has no anchors inside it, and is reported where a regex cannot be decided', async () => {
     const files = { a: `start${'abc'.repeat(1_500_000)}finish\n` };
-    expect(await search(files, { pattern: '^[abc]', regex: true })).toMatchObject({ hits: [], skips: ['too-large a'] });
+    expect((await search({ a: gzipSync(files.a) }, { pattern: '^[abc]|[abc]$', regex: true })).hits).toEqual([]);
+    expect(await search(files, { pattern: 'start.*finish', regex: true })).toMatchObject({
+      hits: [],
+      skips: ['too-large a'],
+    });
     expect(await search(files, { pattern: 'finish$', regex: true })).toMatchObject({
       state: 'complete',
       files: [expect.anything()],

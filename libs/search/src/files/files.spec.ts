@@ -36,7 +36,10 @@ async function download(name: string, rest: Partial<DownloadTask> = {}, onChunk 
   let size = -1;
   const sink = {
     opened: async (bytes: number) => void (size = bytes),
-    bytes: async (chunk: Buffer) => void (chunks.push(Buffer.from(chunk)), onChunk()),
+    bytes: async (chunk: Buffer) => {
+      chunks.push(Buffer.from(chunk));
+      onChunk();
+    },
   };
   await engine.download({ kind: 'download', scope, path: `${root}/${name}`, ...rest }, sink, signal);
   return { size, bytes: Buffer.concat(chunks), largest: Math.max(0, ...chunks.map(({ length }) => length)) };

@@ -51,7 +51,6 @@ async function fill(page: Page, text: TextFile, task: PreviewTask): Promise<bool
   const [first, last] = [task.line - task.before, task.line + task.after];
   const start = await startOf(text, task);
   let { line } = start;
-  let isBinary: boolean | undefined;
   for await (const { bytes, offset, piece } of text.blocks(start.offset)) {
     if (piece === 'middle' || piece === 'last') continue;
     const passed = line < first && !piece ? countNewlines(bytes.toString('latin1'), 0, bytes.length) : Infinity;
@@ -63,7 +62,7 @@ async function fill(page: Page, text: TextFile, task: PreviewTask): Promise<bool
       const end = bytes.indexOf(NEWLINE, at) + 1 || bytes.length;
       if (line > last) return false;
       if (line >= first) {
-        const shown = showLine(bytes.subarray(at, end), text.traits, (isBinary ??= text.traits.isBinary), LONGEST_LINE);
+        const shown = showLine(bytes.subarray(at, end), text.traits, LONGEST_LINE);
         const entry: Line = { line, text: shown.text };
         if (text.traits.isSeekable) entry.offset = offset + at;
         if (shown.cut) entry.cut = true;

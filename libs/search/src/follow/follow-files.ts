@@ -156,7 +156,7 @@ class Follower {
       if (!isFirst && identityOf(text.file.stats) !== identityOf(stats)) return text.file.close();
       const others = isFirst ? [] : [...this.files.values()];
       const mayBeCopy = others.some((other) => isCopyOf(place.realPath, opened, other));
-      if (text.compression || (mayBeCopy && text.storedHead)) this.passedOver.add(stampOf(text.file.stats));
+      if (text.compression || (mayBeCopy && text.signature)) this.passedOver.add(stampOf(text.file.stats));
       if (text.compression || mayBeCopy || this.files.has(identityOf(text.file.stats))) return text.file.close();
       if (this.files.size >= MOST_FILES) throw tooManyFiles();
       const file = new FollowedFile(this.following, place, text);

@@ -17,14 +17,10 @@ export interface Following {
   reported: Map<string, Hit>;
 }
 
-const SIGNATURE_BYTES = 1_024;
+const TAIL_BYTES = 1_024;
 const UNFINISHED_LINE_BYTES = 64 * 1024;
 /** Lines wait this long for the earlier ones to be counted, and then go out as line 0. */
 const COUNTING_PATIENCE_MS = 60;
-
-export function signatureOf(text: TextFile): string {
-  return text.storedHead.slice(0, SIGNATURE_BYTES);
-}
 
 async function countLinesBefore(text: TextFile, end: number): Promise<number> {
   const convert = text.encoding ? converterFrom(text.encoding) : undefined;
@@ -71,7 +67,7 @@ export class FollowedFile {
     this.oldBytes = file.stats.size;
     if (from + kept === 0) return;
     this.position = from + kept;
-    this.tail = Buffer.from(bytes.subarray(Math.max(0, kept - SIGNATURE_BYTES), kept));
+    this.tail = Buffer.from(bytes.subarray(Math.max(0, kept - TAIL_BYTES), kept));
     this.lines = new LineAssembler(encoding ? 0 : this.position);
     this.earlier = { bytes: this.position };
   }
@@ -91,10 +87,8 @@ export class FollowedFile {
     for await (const chunk of dataChunks(file, this.position)) {
       const { bytes, offset } = chunk;
       const joined =
-        offset === this.position && bytes.length < SIGNATURE_BYTES
-          ? [this.tail, bytes]
-          : [bytes.subarray(-SIGNATURE_BYTES)];
-      this.tail = Buffer.concat(joined).subarray(-SIGNATURE_BYTES);
+        offset === this.position && bytes.length < TAIL_BYTES ? [this.tail, bytes] : [bytes.subarray(-TAIL_BYTES)];
+      this.tail = Buffer.concat(joined).subarray(-TAIL_BYTES);
       this.position = offset + bytes.length;
       if (this.text.encoding) {
         chunk.bytes = (this.convert ??= converterFrom(this.text.encoding))(bytes);
@@ -113,7 +107,7 @@ export class FollowedFile {
 
   private adopt(text: TextFile): void {
     this.text = this.scan.text = text;
-    this.signatures[0] = signatureOf(text);
+    this.signatures[0] = text.signature;
   }
 
   private async restart(): Promise<void> {

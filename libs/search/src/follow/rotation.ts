@@ -1,5 +1,5 @@
 import { baseName, parentOf, type BytePath } from '../paths/byte-path';
-import { signatureOf, type FollowedFile } from './followed-file';
+import type { FollowedFile } from './followed-file';
 import type { TextFile } from '../content/reading/text-file';
 
 const GENERATION = /^[._-](?:\d[\dT._-]*|old|bak|backup)$/;
@@ -17,7 +17,7 @@ export function isGenerationOf(path: BytePath, log: BytePath): boolean {
 
 /** Whether a new file is the copy that copytruncate makes of a followed one, and so holds no new lines. */
 export function isCopyOf(path: BytePath, text: TextFile, followed: FollowedFile): boolean {
-  const start = signatureOf(text);
+  const start = text.signature;
   const startsAlike = (signature: string): boolean =>
     signature !== '' && (start.startsWith(signature) || signature.startsWith(start));
   return isGenerationOf(path, followed.place.realPath) && followed.signatures.some(startsAlike);

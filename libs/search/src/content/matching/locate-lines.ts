@@ -1,6 +1,5 @@
 import { availableParallelism } from 'node:os';
 import type { LinePlace, TextFile } from '../reading/text-file';
-import type { Needles } from './needles';
 import { startRipgrep } from './ripgrep';
 
 export const THREADS = Math.min(4, availableParallelism());
@@ -13,20 +12,28 @@ const FIRST_FD = 3;
 const FD_DIRECTORY = '/proc/self/fd/';
 
 /**
- * Has ripgrep read large files by descriptor, and gives for each the first `most` lines that hold a needle.
+ * Has ripgrep read large files by descriptor, and gives for each the first `most` lines whose bytes match.
  * Undefined if ripgrep could not finish, as on an overlong line, or could not be run under limits.
  */
 export async function locateLines(
   texts: TextFile[],
-  needles: Needles,
+  pattern: string,
   most: number,
   signal: AbortSignal,
 ): Promise<LinePlace[][] | undefined> {
   const places = texts.map((): LinePlace[] => []);
   const { ended } = startRipgrep({
     flags: [
-      ...['--with-filename', '--line-number', '--byte-offset', '--max-columns=1', `--max-count=${most}`],
-      ...[`--threads=${THREADS}`, '--no-unicode', '-e', needles.source, '--'],
+      '--with-filename',
+      '--line-number',
+      '--byte-offset',
+      '--max-columns=1',
+      `--max-count=${most}`,
+      `--threads=${THREADS}`,
+      '--no-unicode',
+      '-e',
+      pattern,
+      '--',
       ...texts.map((_, index) => FD_DIRECTORY + (FIRST_FD + index)),
     ],
     stdio: ['ignore', 'pipe', 'pipe', ...texts.map(({ file }) => file.fd)],

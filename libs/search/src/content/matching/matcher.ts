@@ -4,6 +4,7 @@ import { decode, encodingOf, mayBeGb18030 } from '../reading/encodings';
 import type { Block } from '../reading/line-blocks';
 import { bodyOf, type Range } from '../reading/shown-text';
 import type { TextTraits } from '../reading/text-file';
+import { bytewiseRegex } from './bytewise-regex';
 import { LiteralTest, RegexTest, type LineTest } from './line-test';
 import { Needles } from './needles';
 import { requiredLiterals } from './required-literals';
@@ -36,6 +37,8 @@ function lineAround(bytesText: string, at: number): FoundLine {
 export class Matcher {
   /** Absent when any line could match. */
   readonly needles: Needles | undefined;
+  /** For ripgrep over stored bytes: it matches at least the lines that match. */
+  readonly bytewise: string | undefined;
   private readonly pattern: LineTest | undefined;
   private readonly without: LineTest | undefined;
 
@@ -48,6 +51,8 @@ export class Matcher {
     this.without = testFor(content?.without);
     const literals = content && (content.regex ? requiredLiterals(content.pattern) : [content.pattern]);
     this.needles = literals && new Needles(literals, caseSensitive);
+    const bytewise = content?.regex ? bytewiseRegex(content.pattern) : this.needles?.source;
+    this.bytewise = bytewise && content?.regex && !caseSensitive ? `(?i)${bytewise}` : bytewise;
   }
 
   /** Rejects with `bad-query` for a regex that ripgrep refuses. The caller closes it. */
@@ -68,7 +73,7 @@ export class Matcher {
   }
 
   /** False only if no line of this text, given one character a byte, can match. */
-  mayMatch(bytesText: string): boolean {
+  private mayMatch(bytesText: string): boolean {
     return !this.needles || this.needles.findInBytes(bytesText, 0) >= 0;
   }
 
@@ -112,7 +117,7 @@ export class Matcher {
     if (line.text !== undefined) return line.text;
     const { needles } = this;
     const body = bodyOf(bytes.subarray(line.start, line.end));
-    const encoding = body.includes(0) ? 'utf8' : encodingOf(body, traits.isUtf8);
+    const encoding = encodingOf(body, traits.isUtf8);
     line.text = decode(body, encoding);
     if (!needles || isAscii(body) || needles.occurIn(line.text)) return line.text;
     if (encoding === 'utf8' && !(needles.areDistinctive && mayBeGb18030(body))) return line.text;

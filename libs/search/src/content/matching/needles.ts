@@ -4,7 +4,7 @@ import { toGb18030 } from '../reading/encodings';
 /** Letters that fold to another than their upper or lower case. */
 const THIRD_FORMS: Record<string, string> = { σ: 'ς', μ: 'µ' };
 
-const escapeBytes = (bytes: Buffer): string => bytes.toString('hex').replace(/../g, '\\x$&');
+export const escapeBytes = (bytes: Buffer): string => bytes.toString('hex').replace(/../g, '\\x$&');
 
 function formsOf(character: string, caseSensitive: boolean): string[] {
   if (caseSensitive) return [character];
@@ -19,6 +19,10 @@ function bytePattern(literal: string, caseSensitive: boolean, encode: (text: str
     if (forms.length === 1) return forms[0];
     return isAscii(character) ? `[${forms.join('')}]` : `(?:${forms.join('|')})`;
   }).join('');
+}
+
+export function characterInBytes(character: string): string {
+  return `(?:${new Needles([character], false).source})`;
 }
 
 /** Literal texts, one of which every matching line holds. They are found without decoding, in both encodings at once. */

@@ -46,11 +46,19 @@ export class RegexProcess {
   constructor(pattern: string, caseSensitive: boolean, reports: 'lines' | 'matches', signal: AbortSignal) {
     const { child, ended } = startRipgrep({
       flags: [
-        ...['--line-buffered', '--byte-offset', '--no-line-number', caseSensitive ? '-s' : '-i'],
+        '--line-buffered',
+        '--byte-offset',
+        '--no-line-number',
+        caseSensitive ? '-s' : '-i',
         reports === 'lines' ? '--max-columns=1' : '--only-matching',
         // With --crlf, `$` matches before a carriage return, but nothing can match the return itself.
         ...(/\r|\\r|\\x0d/i.test(pattern) ? [] : ['--crlf']),
-        ...['-e', pattern, '-e', this.endMark.toString().trimEnd(), '--', '-'],
+        '-e',
+        pattern,
+        '-e',
+        this.endMark.toString().trimEnd(),
+        '--',
+        '-',
       ],
       stdio: 'pipe',
       signal,

@@ -16,6 +16,7 @@ it.each<[string, string[] | undefined]>([
   ['error|', undefined],
   ['error|\\d+', undefined],
   ['(?i)error', undefined],
+  ['(?x)err or', undefined],
   ['[[:alpha:]abcdef]', undefined],
   ['abc)|(x', undefined],
 ])('%s needs one of %j', (pattern, literals) => expect(requiredLiterals(pattern)).toEqual(literals));

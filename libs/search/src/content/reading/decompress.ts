@@ -15,7 +15,8 @@ const MAGIC: [Compression, ...starts: string[]][] = [
   // pzstd starts with a skippable frame.
   ['zstd', '\x28\xb5\x2f\xfd', '\x50\x2a\x4d\x18'],
 ];
-const FIRST_BYTES = new Set(MAGIC.flatMap(([, ...starts]) => starts.map((start) => start[0])));
+export const MAGIC_STARTS = MAGIC.flatMap(([, ...starts]) => starts);
+const FIRST_BYTES = new Set(MAGIC_STARTS.map((start) => start[0]));
 
 /** zstd has the same limit on memory by default, and bzip2 needs far less. */
 const ARGUMENTS = { bzip2: ['-dc'], xz: ['-dc', '--memlimit-decompress=128MiB'], zstd: ['-dcq'] };

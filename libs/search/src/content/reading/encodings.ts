@@ -9,6 +9,7 @@ const WIDE_BOMS = [
   ['\xff\xfe', 'utf-16le'],
   ['\xfe\xff', 'utf-16be'],
 ] as const;
+export const WIDE_MARKS = WIDE_BOMS.map(([mark]) => mark);
 /** In UTF-8 a Chinese character takes three bytes or more. */
 const LONG_SEQUENCE_LEAD = 0xe0;
 
@@ -45,7 +46,8 @@ export function mayBeGb18030(line: Buffer): boolean {
   return !isUtf8(line) || (!isAscii(line) && line.every((byte) => byte < LONG_SEQUENCE_LEAD));
 }
 
-/** A line is UTF-8 if it is valid as such. One that is valid both ways goes with the start of its file. */
+/** A line is UTF-8 if it is valid as such, or binary. One that is valid both ways goes with the start of its file. */
 export function encodingOf(line: Buffer, fileIsUtf8: boolean): LineEncoding {
+  if (line.includes(0)) return 'utf8';
   return (fileIsUtf8 ? !isUtf8(line) : mayBeGb18030(line)) ? 'gb18030' : 'utf8';
 }

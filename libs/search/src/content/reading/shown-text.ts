@@ -49,8 +49,8 @@ export function excerptOf(line: string, ranges: Range[], isBinary: boolean, long
 }
 
 /** The start of a line that did not match, as context and previews show it. */
-export function showLine(line: Buffer, traits: TextTraits, isBinary: boolean, longest = LONGEST_SHOWN): Excerpt {
+export function showLine(line: Buffer, { isBinary, isUtf8 }: TextTraits, longest = LONGEST_SHOWN): Excerpt {
   const body = bodyOf(line);
-  const encoding = isBinary ? 'utf8' : encodingOf(body, traits.isUtf8);
+  const encoding = encodingOf(body, isUtf8);
   return excerptOf(decode(body.subarray(0, MOST_BYTES_A_CHARACTER * (longest + 2)), encoding), [], isBinary, longest);
 }

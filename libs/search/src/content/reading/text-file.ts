@@ -17,22 +17,37 @@ export interface LinePlace {
 }
 
 /** What the start of a file says about its lines. */
-export class TextTraits {
-  private utf8: boolean | undefined;
+export interface TextTraits {
+  /** Lines have offsets in the file's own bytes. */
+  isSeekable: boolean;
+  isBinary: boolean;
+  isUtf8: boolean;
+  /** The start of the first line, one character a byte. */
+  firstLine: string;
+}
 
-  constructor(
-    readonly head: Buffer,
-    /** Lines have offsets in the file's own bytes. */
-    readonly isSeekable: boolean,
-  ) {}
+const FIRST_LINE_BYTES = 4_096;
+const SIGNATURE_BYTES = 1_024;
+const MOST_SPARE_HEADS = 4;
+/** Hundreds of files can be open at once, so none keeps its head. */
+const spareHeads: Buffer[] = [];
 
-  get isBinary(): boolean {
-    return withoutLeadingNuls(this.head).includes(0);
-  }
+function traitsOf(head: Buffer, isSeekable: boolean): TextTraits {
+  const text = withoutLeadingNuls(head);
+  const firstLine = text.toString('latin1', 0, Math.min(text.indexOf(NEWLINE) + 1 || text.length, FIRST_LINE_BYTES));
+  return {
+    isSeekable,
+    isBinary: text.includes(0),
+    isUtf8: isUtf8(text.subarray(0, text.lastIndexOf(NEWLINE) + 1)),
+    firstLine: firstLine.replace(UTF8_BOM, ''),
+  };
+}
 
-  get isUtf8(): boolean {
-    return (this.utf8 ??= isUtf8(this.head.subarray(0, this.head.lastIndexOf(NEWLINE) + 1)));
-  }
+async function withHead(file: OpenFile, use: (head: Buffer) => TextFile): Promise<TextFile> {
+  const buffer = spareHeads.pop() ?? Buffer.allocUnsafe(HEAD_BYTES);
+  const text = use(await file.read(0, Math.min(file.stats.size, HEAD_BYTES), buffer));
+  if (spareHeads.length < MOST_SPARE_HEADS) spareHeads.push(buffer);
+  return text;
 }
 
 /** A file read as lines, whatever its compression and encoding. No line is given out before its start is checked. */
@@ -45,7 +60,7 @@ export class TextFile {
   /** Of the first line: after any byte order mark. */
   start = 0;
   /** The file's first bytes as they are stored, one character a byte. */
-  readonly storedHead: string;
+  readonly signature: string;
 
   constructor(
     readonly file: OpenFile,
@@ -53,17 +68,17 @@ export class TextFile {
     private readonly isReleased: () => boolean,
     private readonly askedEncoding: string | undefined,
   ) {
-    this.storedHead = rawHead.toString('latin1');
-    this.compression = compressionOf(this.storedHead);
-    this.traits = this.compression ? new TextTraits(Buffer.alloc(0), false) : this.examine(rawHead, this.storedHead);
+    this.signature = rawHead.toString('latin1', 0, SIGNATURE_BYTES);
+    this.compression = compressionOf(this.signature);
+    this.traits = this.compression ? traitsOf(Buffer.alloc(0), false) : this.examine(rawHead);
   }
 
   /** Rejects with a Refusal. The caller closes `file`. */
   static async open(reader: Reader, candidate: Candidate, encoding: string | undefined): Promise<TextFile> {
     const file = await openFile(reader, candidate);
     try {
-      const head = await file.read(0, Math.min(file.stats.size, HEAD_BYTES));
-      return new TextFile(file, head, () => reader.policy.isReleased(candidate.realPath), encoding);
+      const isReleased = (): boolean => reader.policy.isReleased(candidate.realPath);
+      return await withHead(file, (head) => new TextFile(file, head, isReleased, encoding));
     } catch (error) {
       file.close();
       throw error;
@@ -71,14 +86,8 @@ export class TextFile {
   }
 
   /** Looks at the start again, for a file that is being written. */
-  async reexamined(): Promise<TextFile> {
-    const head = await this.file.read(0, Math.min(this.file.stats.size, HEAD_BYTES));
-    return new TextFile(this.file, head, this.isReleased, this.askedEncoding);
-  }
-
-  /** Whether `storedHead` is all of the text. */
-  get isAllInHead(): boolean {
-    return this.traits.isSeekable && this.file.stats.size <= HEAD_BYTES;
+  reexamined(): Promise<TextFile> {
+    return withHead(this.file, (head) => new TextFile(this.file, head, this.isReleased, this.askedEncoding));
   }
 
   /** Rejects if a compressed file holds a secret. Others were checked when they were opened. */
@@ -107,14 +116,15 @@ export class TextFile {
     yield* lines.finish();
   }
 
-  private examine(head: Buffer, headText: string): TextTraits {
+  private examine(head: Buffer): TextTraits {
+    const headText = head.toString('latin1');
     this.encoding = encodingToConvert(headText, this.askedEncoding);
     this.start = headText.startsWith(UTF8_BOM) && !this.compression ? UTF8_BOM.length : 0;
     // The stored bytes are checked too, so that no choice of encoding can disguise a key.
     const readable = this.encoding ? converterFrom(this.encoding)(head) : head;
     const isSecret = holdsSecret(headText) || (readable !== head && holdsSecret(readable.toString('latin1')));
     if (isSecret && !this.isReleased()) throw new Refusal('secret');
-    return new TextTraits(readable, !this.compression && !this.encoding);
+    return traitsOf(readable, !this.compression && !this.encoding);
   }
 
   private async *converted(): AsyncGenerator<Chunk> {
@@ -138,7 +148,7 @@ export class TextFile {
     const examined = (parts: Buffer[]): Buffer => {
       head = undefined;
       const bytes = parts.length === 1 ? parts[0]! : Buffer.concat(parts);
-      this.traits = this.examine(bytes.subarray(0, HEAD_BYTES), bytes.toString('latin1', 0, HEAD_BYTES));
+      this.traits = this.examine(bytes.subarray(0, HEAD_BYTES));
       return bytes;
     };
     try {
