@@ -1,3 +1,4 @@
+import type { SiftJob } from '../content/sift-files';
 import type { NameRules } from '../names/name-filter';
 import type { Entries, EntryType, Segment } from '../names/segment';
 import type { BytePath } from '../paths/byte-path';
@@ -93,6 +94,7 @@ export interface Jobs {
   accounts(job: { users: (string | number)[]; groups: (string | number)[] }): (number | undefined)[][];
   hits(job: StatJob & { most: number; cutoff?: Cutoff }): WithUnreadable<HitChunk[]>;
   filter(job: StatJob): WithUnreadable<[group: number, name: BytePath][]>;
+  sift(job: SiftJob): number[];
   usage(job: StatJob & { depth: number; countsDirectories: boolean }): WithUnreadable<UsageResult>;
 }
 

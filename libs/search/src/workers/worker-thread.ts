@@ -1,4 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
+import { siftFiles } from '../content/sift-files';
 import { idOfAccount } from '../sys/accounts';
 import { Inotify } from '../sys/inotify';
 import { linux } from '../sys/linux';
@@ -31,6 +32,7 @@ export function serveJobs(): void {
     ],
     hits: (job) => makeHits(context, job),
     filter: (job) => filterEntries(context, job),
+    sift: (job) => siftFiles(context, job),
     usage: (job) => measureUsage(context, job),
   };
   parentPort?.on('message', ({ kind, job, mountInfo }: JobMessage) => {
