@@ -1,7 +1,7 @@
 import { LIMITS, type HostContent, type HostQuery } from '@fleetfind/contracts';
 import { makeTree, removeTrees } from '@fleetfind/testkit';
 import { createHash } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { addDirectory, searchContents, type Files } from '../testing/content-search';
 import { runTool } from '../testing/gnu-tools';
@@ -108,6 +108,14 @@ it('reads a file whose name is not UTF-8', async () => {
   writeFileSync(path, `${'filler\n'.repeat(700_000)}--needle\n`);
   const { hits } = await searchContents(engine, directory, { pattern: '--needle' });
   expect(hits[0]![8]).toMatchObject({ fileBytes: path.toString('base64'), matches: [{ line: 700_001 }] });
+});
+
+it('reports a file that it may not read, and reads the others', async () => {
+  const directory = addDirectory(root, { closed: 'needle\n', open: 'needle\n' });
+  chmodSync(`${directory}/closed`, 0);
+  const through = process.getuid!() === 0 ? 'setpriv --bounding-set=-dac_override,-dac_read_search' : '';
+  const answer = await searchContents(new TestEngine([root], { through }), directory, { pattern: 'needle' });
+  expect(answer).toMatchObject({ state: 'partial', skips: ['unreadable closed'], printed: ['open:1:needle'] });
 });
 
 it('lists files without a matching line, empty ones too', async () => {

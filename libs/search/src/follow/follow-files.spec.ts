@@ -122,6 +122,14 @@ it('reads new files from their start, in any encoding', async () => {
   expect((await stop()).texts.sort()).toEqual(['first', '更多']);
 });
 
+it('gives the new entries of an old file that comes to match the filters', async () => {
+  const { log, stop } = await follow({ 'app.log': '2020-01-01T00:00:00Z old\n' }, { names: ['mark*', 'new.log'] });
+  const entry = [`${new Date().toISOString()} failed`, '\tat a.b.C'];
+  appendFileSync(log, `${entry.join('\n')}\n`);
+  renameSync(log, log.replace('app.log', 'new.log'));
+  expect((await stop()).texts).toEqual(entry);
+});
+
 it('withholds secrets, also a file that turns out to be a key', async () => {
   const { directory, log, stop } = await follow({ '.env': '', 'app.log': '' });
   appendFileSync(`${directory}/.env`, 'A=1\n');

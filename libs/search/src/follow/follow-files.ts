@@ -161,7 +161,8 @@ class Follower {
       if (this.files.size >= MOST_FILES) throw tooManyFiles();
       const file = new FollowedFile(this.following, place, text);
       const isSuccessor = others.some((other) => other.place.path === place.path);
-      if (isFirst || !(isSuccessor || this.isNew(text.file.stats))) await file.skipToEnd();
+      if (isFirst) await file.skipOld();
+      else if (!isSuccessor && !this.isNew(text.file.stats)) await file.skipOld(this.reader.startedMs);
       this.files.set(identityOf(text.file.stats), file);
     } catch (error) {
       text?.file.close();

@@ -6,6 +6,7 @@ import type { Matcher } from '../content/matching/matcher';
 import { converterFrom } from '../content/reading/encodings';
 import { dataChunks } from '../content/reading/file-chunks';
 import { countNewlines, LineAssembler, NEWLINE, type Block } from '../content/reading/line-blocks';
+import { stepBack } from '../content/reading/step-back';
 import { HEAD_BYTES, type TextFile } from '../content/reading/text-file';
 import type { Candidate, SearchRun } from '../search-run';
 
@@ -57,14 +58,15 @@ export class FollowedFile {
     this.adopt(text);
   }
 
-  /** Passes over what the file holds, but for a line that is still being written. */
-  async skipToEnd(): Promise<void> {
+  /** Passes over what the file holds, but for a line that is still being written and entries dated since `sinceMs`. */
+  async skipOld(sinceMs?: number): Promise<void> {
     const { file, encoding } = this.text;
-    const from = Math.max(0, file.stats.size - UNFINISHED_LINE_BYTES);
-    const bytes = await file.read(from, file.stats.size - from);
+    const end = sinceMs === undefined || encoding ? file.stats.size : await this.firstEntrySince(sinceMs);
+    const from = Math.max(0, end - UNFINISHED_LINE_BYTES);
+    const bytes = await file.read(from, end - from);
     const lineStart = bytes.lastIndexOf(NEWLINE) + 1;
     const kept = encoding || (lineStart === 0 && from > 0) ? bytes.length : lineStart;
-    this.oldBytes = file.stats.size;
+    this.oldBytes = end;
     if (from + kept === 0) return;
     this.position = from + kept;
     this.tail = Buffer.from(bytes.subarray(Math.max(0, kept - TAIL_BYTES), kept));
@@ -103,6 +105,19 @@ export class FollowedFile {
   async finish(): Promise<void> {
     const blocks = this.lines.finish();
     if (this.position > this.oldBytes) await this.feed(blocks);
+  }
+
+  private async firstEntrySince(sinceMs: number): Promise<number> {
+    let first = this.text.file.stats.size;
+    let offset = first;
+    await stepBack(this.text, { line: 0, offset }, this.text.start, (_, line) => {
+      offset -= line.length;
+      const time = this.scan.timeOf(line);
+      // Many logs are dated to the second.
+      if (time !== undefined && time > sinceMs - 1_000) first = offset;
+      return time !== undefined && first !== offset;
+    });
+    return first;
   }
 
   private adopt(text: TextFile): void {

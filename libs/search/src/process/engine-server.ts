@@ -53,11 +53,7 @@ export class EngineServer {
       resolve: async (path, signal) =>
         (await resolvePaths(beginWalk(this.parts, { signal, turns: 0 }, NO_REPORT), [path]))[0]!,
       listFiles: () => this.everyFile(),
-      sift: async ({ paths }) =>
-        paths
-          .split('\0')
-          .slice(1)
-          .map((_, index) => index),
+      sift: (job, signal) => pool.run('sift', job, { signal, turns: 0 }),
     });
     this.parts = { pool, policy, cache: new ListingCache(pool, inotify, settings.cache) };
     this.index = new BackgroundIndex(this.parts);
