@@ -77,7 +77,7 @@ describe("on this machine's own files", () => {
     inUsr({ names: ['README*'], caseSensitive: true }),
     inUsr({ names: ['readme*'], exclude: ['node_modules', 'doc'] }),
     inUsr({ names: ['?'], type: 'any' }),
-    inUsr({ names: ['*[![:alnum:]._+-]*'], type: 'any' }),
+    inUsr({ names: ['*[[:space:]@:!]*'], type: 'any' }),
     inUsr({ names: ['.*'], type: 'any' }),
     inUsr({ names: ['*a*b*c*d*e*'] }),
     inUsr({ maxDepth: 1, type: 'any' }),
