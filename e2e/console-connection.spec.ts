@@ -1,5 +1,8 @@
 import type { Conversation, RunningTurn, TokenInfo } from '@fleetfind/contracts';
 import { makeTree, removeTrees, startFleet, until, type TestFleet } from '@fleetfind/testkit';
+import { Queue } from 'bullmq';
+import { Redis } from 'ioredis';
+import { readFileSync } from 'node:fs';
 import type { Locator, Page } from 'playwright-core';
 import {
   ask,
@@ -24,33 +27,40 @@ const ROW_HEIGHT = 26;
 const BOTH = [`${held}/held.log`, `${quick}/quick.log`];
 let fleet: TestFleet;
 let link: Link;
+let redis: Redis;
+/** Pausing it holds a search open for as long as a test needs; a frozen agent would soon count as offline. */
+let heldJobs: Queue;
 
 beforeAll(async () => {
   fleet = await startFleet({ hosts: { quick: { roots: [quick, common] }, held: { roots: [held, common] } } });
   link = await Link.to(fleet.url);
+  const { hostId } = JSON.parse(readFileSync(`${fleet.dataDir('held')}/identity.json`, 'utf8')).enrolled;
+  redis = new Redis(fleet.redis.url);
+  heldJobs = new Queue('jobs', { connection: redis, prefix: `ff:h:${hostId}` });
 });
 afterEach(async () => {
   link.set('up');
-  fleet.agent('held').resume();
-  await fleet.untilOnline('held');
+  await heldJobs.resume();
 });
 afterAll(async () => {
   link.close();
+  await heldJobs.close();
+  redis.disconnect();
   await fleet.stop();
   removeTrees();
 });
 
-/** A search that one host has answered, while the other is frozen. */
+/** A search that one host has answered, while the other has not begun. */
 async function halfAnswered(page: Page, Names = '*.log'): Promise<Locator> {
   await button(page, 'Form').waitFor();
-  fleet.agent('held').pause();
-  const turn = await sendForm(page, { Names, 'Limit per host': '500' });
+  await heldJobs.pause();
+  const turn = await sendForm(page, { Names, 'Limit per host': '500', 'Timeout in seconds': '3600' });
   await expectShown(turn, '1 of 2 hosts answered');
   return turn;
 }
 
 async function expectFinishesExactly(turn: Locator): Promise<void> {
-  fleet.agent('held').resume();
+  await heldJobs.resume();
   await ended(turn);
   await expectShown(turn, '2 of 2 hosts covered');
   await expectSoon(async () => (await rowsOf(turn, 'file')).sort(), BOTH.toSorted());
@@ -135,7 +145,7 @@ describe('a running search', () => {
           ?.getAttribute('title');
       });
     const reading = await until(topRow);
-    fleet.agent('held').resume();
+    await heldJobs.resume();
     await expectShown(await ended(turn), '200 hits');
     await expectSoon(() => list.evaluate(({ scrollTop }) => scrollTop), 60 * ROW_HEIGHT);
     expect(await topRow()).toBe(reading);
@@ -160,7 +170,7 @@ describe('the connection', () => {
     const page = await overLink();
     const turn = await halfAnswered(page);
     link.set(state);
-    fleet.agent('held').resume();
+    await heldJobs.resume();
     await hurryUntil(page, 'The gateway cannot be reached');
     expect(link.streamRequests).toBe(requests);
     link.set('up');
@@ -185,7 +195,7 @@ describe('the connection', () => {
     const page = await overLink();
     const turn = await halfAnswered(page);
     link.set('silent');
-    fleet.agent('held').resume();
+    await heldJobs.resume();
     await hurryUntil(page, '2 of 2 hosts covered');
     expect(link.streamRequests).toBe(1);
     await expectFinishesExactly(turn);
