@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { getPriority, setPriority } from 'node:os';
 import { linux } from './linux';
 
@@ -13,11 +13,5 @@ export function lowerPriority(): void {
   for (const thread of threads) {
     if (getPriority(thread) < NICENESS) setPriority(thread, NICENESS);
     linux?.call(linux.abi.calls.ioprioSet, IOPRIO_WHO_PROCESS, thread, LOWEST_BEST_EFFORT);
-  }
-  try {
-    // Where the scheduler groups processes by session, niceness counts only within one, and the engine has its own.
-    writeFileSync('/proc/self/autogroup', String(getPriority()), { flag: 'r+' });
-  } catch {
-    // This kernel does not group them.
   }
 }
