@@ -18,6 +18,7 @@ const CHUNK_HITS = 250;
 const CHUNK_PATH_LENGTH = 40_000;
 const BLOCK_BYTES = 512;
 const FEW_ENTRIES_BYTES = 160;
+const SHORT_PATH = 200;
 const PEEK_COST = 3;
 
 /** Called with the entry's status in the cursor. Returning false ends the job. */
@@ -55,7 +56,7 @@ function statEntries(context: JobContext, job: StatJob, visit: Visitor, wanted =
     for (let start = 1, end = 0; start < entries.length; start = end + 2) {
       if (!proceed()) return unreadable;
       end = entries.indexOf('\0', start);
-      if (!isEntered && peekCredit > 0 && entries.length < FEW_ENTRIES_BYTES) {
+      if (!isEntered && peekCredit > 0 && entries.length < FEW_ENTRIES_BYTES && directory.length < SHORT_PATH) {
         const isRuledOut = !cursor.peek(directory, entries, start, end) && !isWanted();
         peekCredit += isRuledOut ? 1 : -PEEK_COST;
         if (isRuledOut) continue;
