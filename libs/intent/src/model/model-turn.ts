@@ -98,7 +98,10 @@ class ModelTurn {
       );
     } while (this.runner.awaitsRepair);
 
-    if (!found.length) return void (await this.ask({ messages: answering, onText: this.speaker() }));
+    if (!found.length) {
+      await this.ask({ messages: answering, onText: this.speaker() });
+      return;
+    }
     const content = `${message}\n\nSearch results: ${JSON.stringify(found)}\n\nSum these up in one sentence.`;
     await this.sumUp(answering.with(-1, { role: 'user', content }));
   }
