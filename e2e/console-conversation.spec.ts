@@ -65,10 +65,10 @@ describe("a model's answer", () => {
   });
 
   it('is stopped by Stop', async () => {
-    model.play(says('Let me think about it at length.\n\n', () => new Promise(() => {})));
+    model.play(says('There are many causes.', () => new Promise(() => {})));
     const page = await openConsole(fleet);
     const turn = await send(page, VAGUE);
-    await expectShown(turn, 'Let me think');
+    await expectShown(turn, 'many causes');
     await button(page, 'Stop').click();
     await expectShown(await ended(turn), 'Stopped');
     await expectSoon(() => Promise.resolve(model.openReplies), 0);
