@@ -11,6 +11,8 @@ function parse(...args: string[]): Query {
   return queryOf(command.args, command.opts<QueryFlags>());
 }
 
+afterEach(() => jest.useRealTimers());
+
 describe('the flags of find', () => {
   it('reach every field of a query', () => {
     const line = `/etc /srv -H web-* -H !web-07 -n *.conf -x .git -t file --modified-after 3d --modified-before 1h
@@ -44,6 +46,31 @@ describe('the flags of find', () => {
   });
 
   it.each([
+    ['14:00', '14:10', [1, 14, 0], [1, 14, 10]],
+    ['9:00', '14:10', [2, 9, 0], [2, 14, 10]],
+    ['23:50', '00:10', [1, 23, 50], [2, 0, 10]],
+    ['2026-05-01 08:00', '08:30', [1, 8, 0], [1, 8, 30]],
+  ])('read the window from %s to %s as the latest that has begun', (since, until, start, end) => {
+    jest.useFakeTimers({ now: new Date(2026, 4, 2, 13) });
+    const { content } = parse('--until', until, '--since', since);
+    expect([content?.since, content?.until]).toEqual([start, end].map((at) => new Date(2026, 4, ...at).toISOString()));
+  });
+
+  it('take repeated texts as any of them', () => {
+    expect(parse('-e', 'a.b', '-e', 'c|d', '--without', '[x]').content).toEqual({
+      pattern: String.raw`a\.b|c\|d`,
+      without: String.raw`\[x\]`,
+      regex: true,
+    });
+    expect(parse('-E', '-e', '(?i)a', '-e', 'b+').content).toEqual({ pattern: '(?:(?i)a)|(?:b+)', regex: true });
+    expect(parse('-i', '-e', '-empty')).toEqual({ content: { pattern: '-empty' } });
+  });
+
+  it.each([
+    [['/etc', '-empty'], "-empty is a flag of find's"],
+    [['-name', '*.log'], "-name is a flag of find's"],
+    [['--owner', 'root', '--owner=adm'], '--owner takes one value'],
+    [['--since', '2026-05-02', '--until', '2026-05-01'], 'Give an end that is after the start'],
     [['--since', '2026-02-30'], 'no such local time'],
     [['--since', '25:00'], 'no such local time'],
     [['--limit', '1e3'], 'whole number'],

@@ -1,29 +1,32 @@
 import type { Content, Perm, Query } from '@fleetfind/contracts';
 import { Option, type Command } from 'commander';
-import { account, bytes, collect, perm, seconds, time, wholeNumber } from './values';
+import { refuseMisreadFlags } from './misread-flags';
+import { account, bytes, collect, perm, seconds, time, timeWindow, wholeNumber, windowEnd } from './values';
 
 type Renamed = 'hosts' | 'paths' | 'names' | 'not' | 'content' | 'totals' | 'timeoutSeconds';
 
-export interface QueryFlags extends Omit<Query, Renamed>, Omit<Content, 'pattern'> {
+export interface QueryFlags extends Omit<Query, Renamed>, Omit<Content, 'pattern' | 'without'> {
   host?: string[];
   name?: string[];
   notOwner?: string | number;
   notGroup?: string | number;
   notPerm?: Perm;
-  content?: string;
+  content?: string[];
+  without?: string[];
   totals?: 'host' | 'directory';
   depth?: number;
   timeout?: number;
 }
 
 export function addScopeFlags(command: Command): Command {
-  return command
+  return refuseMisreadFlags(command)
     .optionsGroup('Where (a repeated flag means any of):')
     .option('-H, --host <selector>', 'web-*, role=db, "web-*,env=prod" or "!web-07" (default: all hosts)', collect)
     .option('-n, --name <glob>', 'base name, as find -iname', collect)
     .option('-x, --exclude <glob>', 'base name to leave out; a matching directory is not entered', collect)
     .option('--max-depth <n>', "1 is a directory's own entries", wholeNumber)
     .option('-s, --case-sensitive', 'for names and content')
+    .addOption(new Option('-i, --ignore-case', 'the default').conflicts('caseSensitive').hideHelp())
     .option('--timeout <duration>', 'default: 30s, or 1h when following', seconds);
 }
 
@@ -33,8 +36,8 @@ export function addMetadataFlags(command: Command): Command {
     .addOption(
       new Option('-t, --type <type>', 'default: files and symlinks').choices(['file', 'directory', 'symlink', 'any']),
     )
-    .option('--modified-after <time>', 'modified since then', time)
-    .option('--modified-before <time>', 'not modified since then', time)
+    .option('--modified-after <time>', 'modified since then', windowEnd)
+    .option('--modified-before <time>', 'not modified since then', windowEnd)
     .option('--changed-after <time>', 'status (ctime) changed since then', time)
     .option('--min-size <size>', 'inclusive: bytes, 10K, 5M or 1.5G', bytes)
     .option('--max-size <size>', 'inclusive', bytes)
@@ -51,9 +54,9 @@ export function addMetadataFlags(command: Command): Command {
 export function addLineFlags(command: Command): Command {
   return command
     .optionsGroup('Which lines:')
-    .option('-e, --content <text>', 'text that a line must hold')
+    .option('-e, --content <text>', 'text that a line must hold; repeat it for any of several', collect)
     .option('-E, --regex', '--content and --without are regular expressions')
-    .option('--without <text>', 'drop lines that also match this')
+    .option('--without <text>', 'drop lines that also match this; may be repeated', collect)
     .option('--encoding <name>', 'for files in neither UTF-8, GB18030 nor UTF-16 with a BOM');
 }
 
@@ -64,8 +67,8 @@ export function addQueryFlags(command: Command): Command {
     .option('-C, --context <n>', 'lines before and after each match', wholeNumber)
     .option('-m, --max-lines <n>', 'lines for each file (default: 20)', wholeNumber)
     .option('-c, --count', "count each file's matching lines")
-    .option('--since <time>', 'log lines stamped at or after this', time)
-    .option('--until <time>', 'log lines stamped before this', time)
+    .option('--since <time>', 'log lines stamped at or after this', windowEnd)
+    .option('--until <time>', 'log lines stamped before this', windowEnd)
     .option('-f, --follow', 'new matching lines from now on, as tail -F')
     .optionsGroup('What comes back:')
     .addOption(
@@ -84,7 +87,16 @@ function given<Fields extends object>(fields: Fields): Fields | undefined {
 }
 
 function contentOf(flags: QueryFlags): Content | undefined {
-  const { content: pattern, regex, without, absent, context, maxLines, count, encoding, since, until } = flags;
+  const { absent, context, maxLines, count, encoding } = flags;
+  const [since, until] = timeWindow(flags.since, flags.until);
+  // A query has one pattern, so several texts become a regular expression.
+  const regex = [flags.content, flags.without].some((texts) => texts?.[1] !== undefined) || flags.regex;
+  const anyOf = (texts?: string[]): string | undefined => {
+    if (!flags.regex)
+      return texts?.map((text) => (regex ? text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') : text)).join('|');
+    return texts?.map((text) => (texts.length > 1 ? `(?:${text})` : text)).join('|');
+  };
+  const [pattern, without] = [anyOf(flags.content), anyOf(flags.without)];
   const details = given({ regex, without, absent, context, maxLines, count, encoding, since, until });
   if (pattern !== undefined) return { pattern, ...details };
   if (!details) return undefined;
@@ -98,7 +110,8 @@ export function queryOf(paths: string[], flags: QueryFlags): Query {
   if (flags.depth !== undefined && flags.totals !== 'directory') {
     throw new Error('--depth goes with totals by directory. To limit a search, use --max-depth.');
   }
-  const { exclude, type, modifiedAfter, modifiedBefore, changedAfter, minSize, maxSize, empty, owner, group } = flags;
+  const { exclude, type, changedAfter, minSize, maxSize, empty, owner, group } = flags;
+  const [modifiedAfter, modifiedBefore] = timeWindow(flags.modifiedAfter, flags.modifiedBefore);
   const { perm, maxDepth, caseSensitive, sort, limit, limitPerHost, hash, follow } = flags;
   const query: Query = {
     hosts: flags.host,

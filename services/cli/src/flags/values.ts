@@ -27,7 +27,7 @@ export function bytes(text: string): number {
 }
 
 /** A local date or time becomes an instant. Ages and instants go as they are, for the gateway to check. */
-export function time(text: string): string {
+function timeOn(text: string, day: Date): string {
   const parts = text ? LOCAL_TIME.exec(text) : null;
   if (!parts) return text;
   const fieldsOf = (date: Date): number[] => [
@@ -38,10 +38,37 @@ export function time(text: string): string {
     date.getMinutes(),
     date.getSeconds(),
   ];
-  const fields = fieldsOf(new Date()).map((today, at) => Number(parts[at + 1] ?? (at < 3 ? today : 0)));
+  const fields = fieldsOf(day).map((ofDay, at) => Number(parts[at + 1] ?? (at < 3 ? ofDay : 0)));
   const [year = 0, month = 0, ...rest] = fields;
   const date = new Date(year, month - 1, ...rest);
   return fieldsOf(date).join() === fields.join() ? date.toISOString() : refuse('There is no such local time.');
+}
+
+export const time = (text: string): string => timeOn(text, new Date());
+
+/** Checks a time, but leaves it to `timeWindow`, as its day may depend on the other end. */
+export function windowEnd(text: string): string {
+  time(text);
+  return text;
+}
+
+function dayAfter(day: Date, days: number): Date {
+  return new Date(day.getFullYear(), day.getMonth(), day.getDate() + days);
+}
+
+/** A start with no date is the latest that has passed, and an end with no date is the first after the start. */
+export function timeWindow(from?: string, to?: string): [from?: string, to?: string] {
+  const now = new Date();
+  let start = from && timeOn(from, now);
+  if (from && start && Date.parse(start) > now.getTime()) start = timeOn(from, dayAfter(now, -1));
+  const startsAt = new Date(start && /^\d{4}-/.test(start) ? start : NaN);
+  const startDay = Number.isNaN(startsAt.getTime()) ? now : startsAt;
+  let end = to && timeOn(to, startDay);
+  if (to && end && Date.parse(end) < startsAt.getTime()) end = timeOn(to, dayAfter(startDay, 1));
+  if (end && /^\d{4}-/.test(end) && Date.parse(end) <= startsAt.getTime()) {
+    throw new Error(`No time lies from ${from} to ${to}. Give an end that is after the start.`);
+  }
+  return [start, end];
 }
 
 export function perm(text: string): Perm {
