@@ -187,6 +187,21 @@ describe('a configuration that differs', () => {
     ]);
   });
 
+  it('shows every changed line of a GBK file as text, with its line end', async () => {
+    // 甲 and 乙, which are alike when read as UTF-8.
+    const [first, second] = ['\xbc\xd7', '\xd2\xd2'];
+    const copies = {
+      'web-01': `a\n${first}\nb\n${first}\n`,
+      'web-02': `${first}\nb\n${second}\r\n`,
+      'web-03': '\xef\xbb\xbfa\n',
+    };
+    for (const host of HOSTS) writeFileSync(join(trees[host], 'etc/gbk.ini'), copies[host], 'latin1');
+    const diffWith = async (host: string) =>
+      (await cli(fleet, ['compare', `${root}/etc/gbk.ini`, '-H', 'web-01', '-H', host])).lines.slice(6);
+    expect(await diffWith('web-02')).toEqual(['-a', ' 甲', ' b', '-甲', '+乙\r']);
+    expect((await diffWith('web-03')).at(-1)).toBe('+\uFEFFa');
+  });
+
   it('names the host that lacks a file', async () => {
     const run = await cli(fleet, ['compare', `${root}/etc/motd`, '--exit-code']);
     expect([run.lines, run.code]).toEqual([

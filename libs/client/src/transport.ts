@@ -32,8 +32,8 @@ export interface Transport {
   listen(request: HttpRequest, listener: FrameListener): Promise<void>;
 }
 
-export async function readText({ body }: HttpReply): Promise<string> {
-  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+export async function readText({ body }: HttpReply, encoding = 'utf-8'): Promise<string> {
+  const decoder = new TextDecoder(encoding, { ignoreBOM: true });
   let text = '';
   for await (const chunk of body) text += decoder.decode(chunk, { stream: true });
   return text + decoder.decode();

@@ -13,7 +13,7 @@ const LINE_LOOKS: Record<string, string> = {
   '\\': 'text-muted',
 };
 /** A file that differs only in these would otherwise show two lines that look the same. */
-const INVISIBLE: Record<string, string> = { '\r': '␍', '\uFEFF': '‹BOM›' };
+const INVISIBLE: Record<string, string> = { '\r': '‹CR›', '\uFEFF': '‹BOM›' };
 
 export function CopyDiff({ usual, odd }: { usual: ResultEvent; odd: ResultEvent }): ReactNode {
   const t = useStrings();

@@ -35,7 +35,7 @@ export const useStrings = defineStrings(
     binary: 'These are binary files, so there is no diff.',
     'too-large': 'There is no diff for files over {mebibytes, number} MiB. Download both to compare them.',
     'too-different': 'More than {lines, number} lines differ. Download both to compare them.',
-    'same-text': 'They differ only in bytes that are not UTF-8, or one has just changed.',
+    'same-text': 'One has just changed, and they are now the same.',
 
     counting: 'Counting…',
     noTotals: 'Nothing was counted.',
@@ -119,7 +119,7 @@ export const useStrings = defineStrings(
     binary: '二进制文件无法显示差异。',
     'too-large': '文件超过 {mebibytes, number} MiB，无法显示差异，请下载后比对。',
     'too-different': '不同的行超过 {lines, number} 行，请下载后比对。',
-    'same-text': '两者仅在非 UTF-8 字节上不同，或其中一个刚被修改。',
+    'same-text': '其中一个刚被修改，现在两者相同。',
 
     counting: '正在统计…',
     noTotals: '没有统计结果。',

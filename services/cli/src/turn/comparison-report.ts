@@ -17,7 +17,7 @@ const NO_DIFF = {
   binary: 'binary files differ',
   'too-large': `no diff: larger than ${DIFF_LIMITS.bytes / 2 ** 20} MiB`,
   'too-different': `no diff: more than ${DIFF_LIMITS.changedLines} lines differ`,
-  'same-text': 'no diff: they differ only in bytes that are not UTF-8, or one has just changed',
+  'same-text': 'no diff: one has just changed, and they are now the same',
 };
 
 const hostCount = (count: number): string => (count === 1 ? '1 host' : `${count} hosts`);
