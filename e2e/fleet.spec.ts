@@ -16,7 +16,7 @@ afterAll(async () => {
 });
 
 const joinToken = async (terms = {}) => (await fleet.json('/api/join-tokens', { body: terms })).token;
-const enrol = (token, name, password = name, labels = undefined) =>
+const enrol = (token, name, password = name, labels = {}) =>
   fleet.fetch('/api/enrol', {
     body: { token, name, labels, passwordSha256: createHash('sha256').update(password).digest('hex') },
   });

@@ -79,7 +79,12 @@ describe('a turn whose gateways go away', () => {
     const lines = [...first.of('result'), ...second.of('lines')].flatMap(({ host, matches }) =>
       matches.map(({ text }) => `${host} ${text}`),
     );
-    expect(lines.sort()).toEqual(['one before', 'one meanwhile', 'two before', 'two meanwhile']);
+    expect(lines.sort((a, b) => a.localeCompare(b))).toEqual([
+      'one before',
+      'one meanwhile',
+      'two before',
+      'two meanwhile',
+    ]);
     expect(second.of('tool_call')).toEqual([]);
     expect(second.of('done')).toEqual([{ type: 'done', total: 2, truncated: false, outcome: 'cancelled' }]);
   });

@@ -23,7 +23,7 @@ export interface Race {
   ours: Runner;
   peers: Peer[];
   /** Throws unless both gave the same answer. Default: the same lines, in any order, and at least one. */
-  check?(ours: string[], theirs: string[]): void;
+  check?: (ours: string[], theirs: string[]) => void;
   runs?: number;
 }
 

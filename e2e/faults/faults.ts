@@ -43,11 +43,13 @@ const cutLink =
 export const FAULTS: Record<string, Fault> = {
   "nothing but hosts' clocks ten minutes off": async () => undefined,
 
-  'kill -9 of the relaying gateway': async ({ rig, bulk }) =>
-    void (await (await rig.relayOf(bulk.turnId)).process.kill()),
+  'kill -9 of the relaying gateway': async ({ rig, bulk }) => {
+    await (await rig.relayOf(bulk.turnId)).process.kill();
+  },
 
-  'kill -9 of the coordinating gateway': async ({ rig, bulk }) =>
-    void (await (await rig.coordinatorOf(bulk.turnId)).process.kill()),
+  'kill -9 of the coordinating gateway': async ({ rig, bulk }) => {
+    await (await rig.coordinatorOf(bulk.turnId)).process.kill();
+  },
 
   'a coordinator frozen until another has taken over': async ({ rig, bulk }) => {
     const { process } = await rig.coordinatorOf(bulk.turnId);

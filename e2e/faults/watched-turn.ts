@@ -46,7 +46,8 @@ export class WatchedTurn {
   private async read(): Promise<void> {
     for (let resumes = 0; ; resumes++) {
       try {
-        return void (await this.stream.read());
+        await this.stream.read();
+        return;
       } catch (error) {
         const { status } = error as FleetfindError;
         if (resumes === RESUMES_BY_HAND || (status >= 400 && status < 500)) throw error;
