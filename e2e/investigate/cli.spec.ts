@@ -124,6 +124,18 @@ describe('as a Unix tool', () => {
     expect(await run.ended).toMatchObject({ code: 0, stderr: '' });
   });
 
+  it('is quiet when nobody reads its help', async () => {
+    const run = new CliRun(fleet, ['find', '--help']);
+    run.child.stdout.destroy();
+    expect(await run.ended).toMatchObject({ code: 0, stderr: '' });
+  });
+
+  it('finds any of several texts, and previews a record as it was printed', async () => {
+    const { lines } = await cli(fleet, ['find', `${root}/etc`, '-e', '443;', '-e', 'ssl', '-e', '.']);
+    expect(lines).toEqual([`a:${root}/etc/site.conf:2:listen 443;`, `a:${root}/etc/site.conf:4:listen 443 ssl;`]);
+    expect((await cli(fleet, ['preview', lines[0]!, '-C', '1'])).lines).toEqual(['1-a', '2:listen 443;', '3-b']);
+  });
+
   it('prints every hit once although its connection is cut again and again', async () => {
     const proxy = await startCuttableProxy(fleet.url, 300_007);
     const run = await cli({ url: proxy.url, token: fleet.token }, ['find', `${root}/many`, '--all']);
@@ -161,6 +173,12 @@ describe('download', () => {
     expect((await download('-o', '-')).bytes.equals(BLOB)).toBe(true);
   });
 
+  it('spells out the bytes of a name that is not UTF-8', async () => {
+    const cwd = makeTree();
+    expect((await cli(fleet, ['ask', `download ${root}/odd/gbk-* from a`], { cwd })).code).toBe(0);
+    expect(readdirSync(join(cwd, 'a', root, 'odd'))).toEqual(['gbk-%D6%D0']);
+  });
+
   it('leaves nothing behind when it is cut', async () => {
     const [proxy, cwd] = [await startCuttableProxy(fleet.url, 1_000_000), makeTree()];
     const run = await cli({ url: proxy.url, token: fleet.token }, ['download', `a:${root}/blob.bin`], { cwd });
@@ -176,12 +194,20 @@ describe('saved searches', () => {
     expect((await cli(fleet, ['saved', '--json'])).json<SavedSearch>()).toMatchObject([
       { name, query: { names: ['*.conf'], modifiedAfter: '3d' } },
     ]);
+    expect((await cli(fleet, ['saved', 'add', name, '/etc'])).stderr).toContain('--force');
     expect((await cli(fleet, ['saved', 'run', name])).lines).toEqual([`a:${root}/etc/site.conf`]);
     expect((await cli(fleet, ['saved', 'remove', name])).code).toBe(0);
     expect(await cli(fleet, ['saved', 'run', name])).toMatchObject({
       code: 2,
       stderr: expect.stringContaining('no saved search'),
     });
+  });
+
+  it('can be given in words', async () => {
+    const user = await fleet.as('daily', { role: 'viewer' });
+    await cli(user, ['saved', 'add', 'today', '--ask', 'files changed today']);
+    const planned = (await cli(user, ['ask', '--plan', 'files changed today'])).json<{ query: unknown }>();
+    expect((await cli(user, ['saved', '--json'])).json<SavedSearch>()[0]?.query).toEqual(planned[0]?.query);
   });
 
   it('are hidden from other users, and from a narrower token of their owner', async () => {

@@ -102,6 +102,23 @@ describe('an export', () => {
     },
   );
 
+  it('is audited when the command writes it', async () => {
+    const user = await fleet.as('exporter', { role: 'viewer' });
+    await cli(user, ['export', `${root}/sheet`, '--format', 'ndjson']);
+    const { entries } = await fleet.json<AuditPage>('/api/audit?action=search.export&actor=exporter');
+    expect(entries).toMatchObject([{ details: { format: 'ndjson' } }]);
+  });
+
+  it.each([
+    ['out.csv', '/nowhere', 'No host has'],
+    ['out.xlsx', '/sheet', 'Name it .csv'],
+  ])('leaves an earlier %s alone when it fails', async (name, path, reason) => {
+    const cwd = makeTree({ [name]: 'earlier' });
+    const run = await cli(fleet, ['export', root + path, '-o', name, '--force'], { cwd });
+    expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining(reason) });
+    expect([readdirSync(cwd), readFileSync(join(cwd, name), 'utf8')]).toEqual([[name], 'earlier']);
+  });
+
   it('holds every matching line, and none as a formula', async () => {
     const run = await cli(fleet, ['export', `${root}/sheet`, '-e', 'hyperlink', '-H', 'a']);
     const texts = recordsOf(run.stdout)
@@ -152,5 +169,8 @@ describe('an export', () => {
     const records = recordsOf(run.stdout);
     expect(records.find(({ host }) => host === 'c')).toMatchObject({ record: 'host', state: 'offline' });
     expect([records.at(-1)?.state, run.code]).toEqual(['partial', 3]);
+    const following = new CliRun(fleet, ['follow', `${root}/sheet`]);
+    await until(() => following.stderr.includes('Not following c: ')).finally(() => following.child.kill('SIGINT'));
+    await following.ended;
   });
 });

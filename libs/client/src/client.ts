@@ -96,6 +96,11 @@ export class FleetfindClient {
     return this.request('POST', `/api/turns/${segment(turnId)}/cancel`);
   }
 
+  /** For a client that writes an export itself, from the stream, so that it can resume. */
+  recordExport(turnId: string, format: ExportFormat): Promise<void> {
+    return this.request('POST', `/api/turns/${segment(turnId)}/exported`, { format });
+  }
+
   runningTurns(): Promise<RunningTurn[]> {
     return this.list('/api/turns', 'turns');
   }
@@ -136,8 +141,9 @@ export class FleetfindClient {
     return this.list('/api/saved-searches', 'savedSearches');
   }
 
-  saveSearch(name: string, query: Query): Promise<SavedSearch> {
-    return this.request('PUT', `/api/saved-searches/${segment(name)}`, { query });
+  /** With the words that gave the query, a day such as "today" moves on with each run. */
+  saveSearch(name: string, query: Query, words?: Pick<PlanRequest, 'message' | 'timeZone'>): Promise<SavedSearch> {
+    return this.request('PUT', `/api/saved-searches/${segment(name)}`, { query, ...words });
   }
 
   removeSavedSearch(name: string): Promise<void> {

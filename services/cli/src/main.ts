@@ -9,7 +9,7 @@ import { addSavedCommands } from './commands/saved-commands';
 import { addSearchCommands } from './commands/search-commands';
 import { EXIT } from './exit-codes';
 import { addServiceCommands } from './services/service-commands';
-import { ClosedPipe, tell } from './terminal/output';
+import { ClosedPipe, quiet, say, tell } from './terminal/output';
 
 const EPILOGUE = `
 Examples:
@@ -32,6 +32,7 @@ const program = new Command('fleetfind')
   .showHelpAfterError('(add --help to see what is accepted)')
   .addHelpText('after', EPILOGUE)
   .helpCommand(false)
+  .configureOutput({ writeOut: (text) => quiet(process.stdout).write(text), writeErr: (text) => say(text) })
   .exitOverride();
 
 addSearchCommands(program.commandsGroup('Searching:'));

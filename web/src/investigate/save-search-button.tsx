@@ -11,13 +11,22 @@ import { toast } from '../ui/toast';
 import { useStrings } from './strings';
 import { useSavedSearches } from './use-saved-searches';
 
-function SaveSearchForm({ query, onClose }: { query: Query; onClose: () => void }): ReactNode {
+function SaveSearchForm({
+  query,
+  message,
+  onClose,
+}: {
+  query: Query;
+  message?: string;
+  onClose: () => void;
+}): ReactNode {
   const t = useStrings();
   const { data, mutate } = useSavedSearches();
   const [name, setName] = useState('');
   const inUse = data?.savedSearches.some((saved) => saved.name === name.trim().normalize());
   const save = async (): Promise<void> => {
-    const saved = await api.saveSearch(name, query);
+    const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+    const saved = await api.saveSearch(name, query, message ? { message, timeZone } : undefined);
     toast(t('saved', { name: saved.name }));
     void mutate();
   };
@@ -37,13 +46,13 @@ function SaveSearchForm({ query, onClose }: { query: Query; onClose: () => void 
   );
 }
 
-export function SaveSearchButton({ search }: SearchViewProps): ReactNode {
+export function SaveSearchButton({ search, message }: SearchViewProps & { message?: string }): ReactNode {
   const t = useStrings();
   const [open, setOpen] = useState(false);
   return (
     <>
       <IconButton icon={Bookmark} label={t('saveSearch')} onClick={() => setOpen(true)} />
-      {open && <SaveSearchForm query={search.query} onClose={() => setOpen(false)} />}
+      {open && <SaveSearchForm query={search.query} message={message} onClose={() => setOpen(false)} />}
     </>
   );
 }

@@ -1,3 +1,4 @@
+import type { FleetfindClient } from '@fleetfind/client';
 import type { Query, SavedSearch } from '@fleetfind/contracts';
 import type { Command } from 'commander';
 import { connect, localWording } from '../connect';
@@ -16,9 +17,13 @@ async function planned(message: string): Promise<Query> {
   return plan.query;
 }
 
+async function named(client: FleetfindClient, name: string): Promise<SavedSearch | undefined> {
+  return (await client.savedSearches()).find((saved) => saved.name === name.trim().normalize());
+}
+
 async function run(name: string, flags: OutputFlags): Promise<void> {
   const client = await connect();
-  const saved = (await client.savedSearches()).find((saved) => saved.name === name.trim().normalize());
+  const saved = await named(client, name);
   if (!saved) throw new Error(`You have no saved search named "${name}". See "fleetfind saved list".`);
   if (flags.output && !flags.format) throw new Error('--output is for an export. Add --format csv or --format ndjson.');
   await runTurn({ query: saved.query }, { ...flags, compare: true, all: flags.all || Boolean(flags.format) }, client);
@@ -34,16 +39,21 @@ export function addSavedCommands(program: Command): void {
     .description('Save a search; an age such as 3d counts back from each run')
     .argument('<name>')
     .argument('[paths...]')
-    .option('--ask <text>', 'say it in words instead of paths and flags');
-  addQueryFlags(add).action(async (name: string, paths: string[], flags: QueryFlags & { ask?: string }) => {
-    const byFlags = queryOf(paths, flags);
-    if (Object.keys(byFlags).length > 0 === (flags.ask !== undefined))
-      throw new Error('Give either --ask, or paths and flags.');
-    const { query } = await (
-      await connect()
-    ).saveSearch(name, flags.ask === undefined ? byFlags : await planned(flags.ask));
-    tell(`Saved "${name}": ${JSON.stringify(query)}`);
-  });
+    .option('--ask <text>', 'say it in words instead of paths and flags')
+    .option('--force', 'replace a saved search of this name');
+  addQueryFlags(add).action(
+    async (name: string, paths: string[], flags: QueryFlags & { ask?: string; force?: boolean }) => {
+      const byFlags = queryOf(paths, flags);
+      if (Object.keys(byFlags).length > 0 === (flags.ask !== undefined))
+        throw new Error('Give either --ask, or paths and flags.');
+      const client = await connect();
+      if (!flags.force && (await named(client, name)))
+        throw new Error(`You have a saved search named "${name}". Add --force to replace it.`);
+      const words = flags.ask === undefined ? undefined : { message: flags.ask, timeZone: localWording().timeZone };
+      const { query } = await client.saveSearch(name, words ? await planned(words.message) : byFlags, words);
+      tell(`Saved "${name}": ${JSON.stringify(query)}`);
+    },
+  );
 
   const runSaved = saved.command('run').description('Run one, or with --format export it').argument('<name>');
   addDestinationFlags(addHitFlags(runSaved).addOption(formatFlag().conflicts('json')), 'stdout').action(run);

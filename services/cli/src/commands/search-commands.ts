@@ -66,9 +66,11 @@ export function addSearchCommands(program: Command): void {
   addAsk(program);
 
   const find = program.command('find').description('Search with flags').argument('[paths...]', PATHS);
-  addHitFlags(addQueryFlags(find)).action((paths: string[], flags: SearchFlags) =>
-    runTurn({ query: queryOf(paths, flags) }, flags),
-  );
+  addHitFlags(addQueryFlags(find)).action((paths: string[], flags: SearchFlags) => {
+    const query = queryOf(paths, flags);
+    if (flags.timeline && !query.content) throw new Error('--timeline orders lines, so it needs --content or --since.');
+    return runTurn({ query }, flags);
+  });
 
   const follow = program
     .command('follow')

@@ -75,6 +75,7 @@ export async function openDestination(name: string, { output, force = false }: D
 
 /** An export goes to stdout unless that is a terminal. */
 export function openExport(name: string, { output, force }: DestinationFlags): Promise<Destination> {
+  if (/\.xlsx?$/i.test(output ?? '')) throw new Error('An export is no workbook. Name it .csv, which Excel opens.');
   return openDestination(name, { output: output ?? (process.stdout.isTTY ? undefined : '-'), force });
 }
 

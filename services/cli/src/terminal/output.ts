@@ -10,7 +10,7 @@ export class ClosedPipe extends Error {}
 let statusShown = false;
 
 /** A failed write also reaches its callback, but an `error` that nobody hears ends the process with a trace. */
-function quiet(stream: NodeJS.WriteStream): NodeJS.WriteStream {
+export function quiet(stream: NodeJS.WriteStream): NodeJS.WriteStream {
   return stream.listeners('error').includes(ignore) ? stream : stream.on('error', ignore);
 }
 function ignore(): void {}

@@ -53,12 +53,19 @@ export const previewHits: Report = (search, context) =>
     else if (!preview.atEnd) tell('The file goes on: see "fleetfind preview".', 'dim');
   });
 
+/** Names that are not UTF-8 could all read alike, so their bytes are spelled out as %XX. */
+function localName({ file, fileBytes }: ResultEvent): string {
+  if (!fileBytes) return file;
+  const bytes = Buffer.from(fileBytes, 'base64').toString('latin1');
+  return bytes.replace(/[%\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
 /** Into HOST/PATH, so that no host chooses a name in the working directory itself. */
 export const downloadHits: Report = (search, context) =>
   forEachFile(search, context, async (hit) => {
     const { client, flags } = context;
     const toOneFile = flags.output !== undefined && (search.hits.length === 1 || flags.output === '-');
-    const file = join(toOneFile ? '' : (flags.output ?? ''), hit.host, posix.resolve('/', hit.file));
+    const file = join(toOneFile ? '' : (flags.output ?? ''), hit.host, posix.resolve('/', localName(hit)));
     if (!toOneFile) await mkdir(dirname(file), { recursive: true });
     const destination = await openDestination(file, toOneFile ? flags : { force: flags.force });
     await copyTo(destination, () => client.download(fileOf(hit)));

@@ -19,7 +19,13 @@ export class TurnPrinter {
   private readonly text: HitText;
   private readonly streamed = new Map<string, Query>();
   private readonly reports = new Map<string, () => Promise<Report>>();
-  private export?: { writer: ExportWriter; destination: Destination; pending: string };
+  private export?: {
+    format: ExportFormat;
+    writer: ExportWriter;
+    destination: Destination;
+    pending: string;
+    audited?: true;
+  };
 
   constructor(private readonly context: ReportContext) {
     this.text = new HitText(context.look, context.flags);
@@ -29,7 +35,7 @@ export class TurnPrinter {
     const { openExport } = await import('../files/destination');
     const writer = exportWriter(format);
     const destination = await openExport(exportFileName(format, Date.now()), this.context.flags);
-    this.export = { writer, destination, pending: writer.start };
+    this.export = { format, writer, destination, pending: writer.start };
   }
 
   async add(events: TurnEvent[], json: string[]): Promise<void> {
@@ -42,7 +48,9 @@ export class TurnPrinter {
     if (this.context.flags.json) return printJsonLines(json);
     if (this.export) {
       for (const event of events) this.export.pending += this.export.writer.write(event);
-      if (!this.state.searches.length) return;
+      if (!this.state.searches.length || !this.state.turn) return;
+      if (!this.export.audited) await this.context.client.recordExport(this.state.turn.turnId, this.export.format);
+      this.export.audited = true;
       await this.export.destination.write(this.export.pending);
       this.export.pending = '';
       return;
@@ -54,7 +62,9 @@ export class TurnPrinter {
   /** Gives the exit code. */
   async finish(): Promise<number> {
     const codes: (number | void)[] = [exitCodeOf(this.state)];
-    await (this.state.searches.length ? this.export?.destination.complete() : this.discard());
+    // A search that failed must not replace an earlier export.
+    const searched = this.state.searches.length > 0 && this.state.done?.outcome !== 'failed';
+    await (searched ? this.export?.destination.complete() : this.discard());
     for (const search of this.state.searches) {
       const report = await this.reports.get(search.searchId)?.();
       if (!report) continue;

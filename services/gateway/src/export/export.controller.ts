@@ -1,5 +1,5 @@
 import { exportFileName, exportWriter, turnRequestSchema, type ExportFormat } from '@fleetfind/contracts';
-import { Body, Controller, Get, Param, Post, Query, Res } from '@nestjs/common';
+import { Body, Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
 import { ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -38,6 +38,18 @@ export class ExportController {
     await this.send(caller, await this.turns.open(caller, turnId), format, reply);
   }
 
+  @Post('turns/:id/exported')
+  @HttpCode(204)
+  @Requires('viewer')
+  @ApiOperation({ summary: "Audits an export that a client writes itself from the turn's stream" })
+  async exported(
+    @Caller() caller: Principal,
+    @Param('id') turnId: string,
+    @Body({ schema: formatSchema }) { format }: z.infer<typeof formatSchema>,
+  ): Promise<void> {
+    await this.record(caller, await this.turns.open(caller, turnId), format);
+  }
+
   @Post('export')
   @Requires('viewer')
   @ApiOperation({ summary: 'Searches without the default limits, and streams the export' })
@@ -49,8 +61,12 @@ export class ExportController {
     await this.send(caller, await this.starter.start(caller, { everyHit: true, ...request }), format, reply);
   }
 
+  private record(caller: Principal, { turnId }: TurnRecord, format: ExportFormat): Promise<void> {
+    return this.audit.record(caller.name, 'search.export', { turnId, format });
+  }
+
   private async send(caller: Principal, record: TurnRecord, format: ExportFormat, reply: FastifyReply): Promise<void> {
-    await this.audit.record(caller.name, 'search.export', { turnId: record.turnId, format });
+    await this.record(caller, record, format);
     const response = new StreamedResponse(reply);
     const stopWatching = this.revocations.watch(caller, response.destroy);
     const writer = exportWriter(format);

@@ -1,9 +1,16 @@
-import { saveSearchSchema, type Query, type SavedSearch } from '@fleetfind/contracts';
+import { planRequestSchema, saveSearchSchema, type SavedSearch } from '@fleetfind/contracts';
 import { Body, Controller, Delete, Get, HttpCode, Param, Put } from '@nestjs/common';
 import { ApiOperation } from '@nestjs/swagger';
+import type { z } from 'zod';
 import type { Principal } from '../auth/principal';
 import { Caller, Requires } from '../auth/route-access';
 import { SavedSearches } from './saved-searches';
+
+const { message, timeZone } = planRequestSchema.shape;
+const saveSchema = saveSearchSchema.extend({
+  message: message.optional().describe('The words that gave the query, so that "today" moves on with each run'),
+  timeZone,
+});
 
 @Controller('api/saved-searches')
 export class SavedSearchesController {
@@ -22,9 +29,10 @@ export class SavedSearchesController {
   save(
     @Caller() caller: Principal,
     @Param('name') name: string,
-    @Body({ schema: saveSearchSchema }) body: { query: Query },
+    @Body({ schema: saveSchema }) body: z.infer<typeof saveSchema>,
   ): Promise<SavedSearch> {
-    return this.savedSearches.save(caller, name, body.query);
+    const { query, message, timeZone = new Intl.DateTimeFormat().resolvedOptions().timeZone } = body;
+    return this.savedSearches.save(caller, name, query, message ? { message, timeZone } : undefined);
   }
 
   @Delete(':name')

@@ -1,6 +1,12 @@
 import { Module } from '@nestjs/common';
+import { FleetModule } from '../fleet/fleet.module';
 import { SavedSearches } from './saved-searches';
 import { SavedSearchesController } from './saved-searches.controller';
 
-@Module({ controllers: [SavedSearchesController], providers: [SavedSearches], exports: [SavedSearches] })
+@Module({
+  imports: [FleetModule],
+  controllers: [SavedSearchesController],
+  providers: [SavedSearches],
+  exports: [SavedSearches],
+})
 export class SavedSearchesModule {}

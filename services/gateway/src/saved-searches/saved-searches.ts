@@ -3,6 +3,8 @@ import { Injectable } from '@nestjs/common';
 import { Redis } from 'ioredis';
 import { grantOf, includesRights, type Principal } from '../auth/principal';
 import { UserRemovals } from '../auth/user-removals';
+import { Fleet } from '../fleet/fleet';
+import { hasTimesOf, withTimesOf, type Words } from './calendar-times';
 
 export const SAVED_SEARCHES_PER_USER = 200;
 const NAME_LENGTH = 100;
@@ -20,6 +22,7 @@ interface Stored {
   saved: SavedSearch;
   /** A query names hosts and paths, so a narrower token of the same user must not see or replace it. */
   grant: Grant;
+  words?: Words;
 }
 
 /** Each user's named queries, stored as written, so an age such as `3d` counts back from each run. */
@@ -27,6 +30,7 @@ interface Stored {
 export class SavedSearches {
   constructor(
     private readonly redis: Redis,
+    private readonly fleet: Fleet,
     removals: UserRemovals,
   ) {
     removals.add(async (userId) => {
@@ -35,15 +39,19 @@ export class SavedSearches {
   }
 
   async list(caller: Principal): Promise<SavedSearch[]> {
-    return (await this.redis.hvals(keyOf(caller.userId)))
+    const stored = (await this.redis.hvals(keyOf(caller.userId)))
       .map((json) => JSON.parse(json) as Stored)
-      .filter(({ grant }) => includesRights(caller, grant))
-      .map(({ saved }) => saved)
+      .filter(({ grant }) => includesRights(caller, grant));
+    const hosts = stored.some(({ words }) => words) ? await this.fleet.visibleHosts(caller) : [];
+    return stored
+      .map(({ saved, words }) =>
+        words ? { ...saved, query: withTimesOf(saved.query, words, hosts, Date.now()) } : saved,
+      )
       .sort((a, b) => a.name.localeCompare(b.name));
   }
 
   /** Replaces a search of the same name. */
-  async save(caller: Principal, name: string, query: Query): Promise<SavedSearch> {
+  async save(caller: Principal, name: string, query: Query, given?: Words): Promise<SavedSearch> {
     const saved: SavedSearch = { name: tidy(name), query, savedAt: new Date().toISOString() };
     // "." and ".." cannot be a segment of a URL, so they could never be removed.
     if (saved.name.length > NAME_LENGTH || /^\.{0,2}$|\p{Cc}|\p{Cs}/u.test(saved.name)) {
@@ -53,7 +61,9 @@ export class SavedSearches {
     if (await this.isHidden(caller, saved.name)) {
       throw new FleetfindError(409, 'name-taken', 'That name was saved with wider rights than yours. Choose another.');
     }
-    const json = JSON.stringify({ saved, grant: grantOf(caller) } satisfies Stored);
+    const words =
+      given && hasTimesOf(query, given, await this.fleet.visibleHosts(caller), Date.now()) ? given : undefined;
+    const json = JSON.stringify({ saved, grant: grantOf(caller), words } satisfies Stored);
     if (!(await this.redis.eval(SAVE_WITHIN_CAP, 1, keyOf(caller.userId), saved.name, json, SAVED_SEARCHES_PER_USER))) {
       const message = `You have ${SAVED_SEARCHES_PER_USER} saved searches, which is the limit. Remove one first.`;
       throw new FleetfindError(409, 'too-many-saved-searches', message);
