@@ -7,7 +7,7 @@ import type { Candidate } from '../search-run';
 import { linux } from '../sys/linux';
 import type { AccessPolicy } from './access-policy';
 import { openWithoutLinks } from './open-without-links';
-import { asRefusal, Refusal } from './refusal';
+import { asRefusal, Refusal, UncheckedLinks } from './refusal';
 
 const LONGEST_TURN_MS = 4;
 
@@ -26,6 +26,8 @@ export interface Reader {
   scope: Scope;
   signal: AbortSignal;
   startedMs: number;
+  /** The task has other work to do while a file's other names are checked. */
+  isImpatient?: boolean;
 }
 
 /** A regular file that its path allows to be read. Its contents may yet show it to be a secret. */
@@ -86,6 +88,15 @@ function release(fd: number, isRemote: boolean): void {
   else closeSync(fd);
 }
 
+async function checkOtherNames(
+  { policy: { secretLinks }, startedMs, isImpatient }: Reader,
+  stats: Stats,
+): Promise<void> {
+  if (secretLinks.includes(stats, startedMs) === undefined && !isImpatient) await secretLinks.surveyed();
+  const isSecret = secretLinks.includes(stats, startedMs);
+  if (isSecret !== false) throw isSecret ? new Refusal('secret') : new UncheckedLinks();
+}
+
 /** The one way to a file's bytes. Rejects with a Refusal. */
 export async function openFile(reader: Reader, candidate: Candidate): Promise<OpenFile> {
   const { realPath } = candidate;
@@ -99,7 +110,7 @@ export async function openFile(reader: Reader, candidate: Candidate): Promise<Op
     fd = await openWithoutLinks(realPath, isRemote);
     const stats = await statOf(fd, isRemote);
     if (!stats.isFile()) throw new Refusal('not-a-file');
-    if (stats.nlink > 1 && (await policy.secretLinks.includes(stats, reader.startedMs))) throw new Refusal('secret');
+    if (stats.nlink > 1) await checkOtherNames(reader, stats);
     return new OpenFile(fd, stats, isRemote, signal);
   } catch (error) {
     if (fd !== undefined) release(fd, isRemote);

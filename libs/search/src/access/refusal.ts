@@ -23,6 +23,13 @@ export class Refusal extends FleetfindError {
   }
 }
 
+/** A file with several names, of which one may be a secret's. */
+export class UncheckedLinks extends Refusal {
+  constructor() {
+    super('unreadable', 'That file has other names, which are still being checked for secrets. Try again shortly.');
+  }
+}
+
 export function refusalOfCode(code: string): Refusal {
   if (code === 'ENXIO') return new Refusal('not-a-file');
   return isGone(code) ? new Refusal('missing') : new Refusal('unreadable', `${REFUSALS.unreadable[1]} (${code})`);

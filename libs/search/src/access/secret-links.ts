@@ -1,5 +1,6 @@
 import type { Stats } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
+import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
 import { joinPath, toBuffer, type BytePath } from '../paths/byte-path';
 
 interface Secrets {
@@ -12,6 +13,13 @@ interface Files {
   listFiles(): AsyncIterable<BytePath[]>;
 }
 
+interface Survey {
+  startedMs: number;
+  inodes?: Set<string>;
+  /** Resolves when the survey ends, or has had its time. It goes on for later tasks. */
+  waited: Promise<unknown>;
+}
+
 /** Secrets that seldom lie inside a root, yet on the same file system as one. */
 const SYSTEM_SECRETS = ['/etc/shadow', '/etc/shadow-', '/etc/gshadow', '/etc/gshadow-'];
 const SYSTEM_HOME = '/root';
@@ -19,6 +27,9 @@ const HOME_DEPTH = 2;
 const PRIVATE_DEPTH = 8;
 /** File times lag behind the clock by up to a timer tick. */
 const CLOCK_SLACK_MS = 20;
+/** Well inside a search's default time, though the index may still be building. */
+const PATIENCE_MS = 10_000;
+const PATHS_A_TURN = 2_000;
 
 const statOf = (path: BytePath): Promise<Stats | undefined> => lstat(toBuffer(path)).catch(() => undefined);
 const identityOf = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
@@ -28,29 +39,58 @@ const identityOf = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
  * survey stays true of every file that has not changed since it began.
  */
 export class SecretLinks {
-  private survey: { startedMs: number; inodes: Promise<Set<string>> } | undefined;
+  private latest: Survey | undefined;
+  private finished: Survey | undefined;
+  private running = Promise.resolve();
 
   constructor(
     private readonly secrets: Secrets,
     private readonly files: Files,
+    private readonly patienceMs = PATIENCE_MS,
   ) {}
 
-  /** `sinceMs` is when the task began: one survey after that is enough, however busy the file. */
-  async includes(stats: Stats, sinceMs: number): Promise<boolean> {
-    if (!this.survey || this.survey.startedMs <= Math.min(stats.ctimeMs + CLOCK_SLACK_MS, sinceMs)) {
-      const inodes = this.findInodes();
-      this.survey = { startedMs: Math.max(Date.now(), sinceMs + 1), inodes };
-      inodes.catch(() => (this.survey = undefined));
-    }
-    return (await this.survey.inodes).has(identityOf(stats));
+  /**
+   * Undefined while a survey runs. `sinceMs` is when the task began: one survey after that is enough, however busy
+   * the file.
+   */
+  includes(stats: Stats, sinceMs: number): boolean | undefined {
+    const isStale = (survey: Survey): boolean => survey.startedMs <= Math.min(stats.ctimeMs + CLOCK_SLACK_MS, sinceMs);
+    if (this.finished && !isStale(this.finished)) return this.finished.inodes!.has(identityOf(stats));
+    if (!this.latest || isStale(this.latest)) this.begin(sinceMs);
+    return undefined;
+  }
+
+  /** Resolves when `includes` has its answers, or when they are not worth waiting for. */
+  async surveyed(): Promise<void> {
+    await this.latest?.waited;
+  }
+
+  /** One survey runs at a time, and all tasks that come meanwhile share the next. */
+  private begin(sinceMs: number): void {
+    const survey: Survey = { startedMs: Infinity, waited: Promise.resolve() };
+    this.running = this.running.then(async () => {
+      survey.startedMs = Math.max(Date.now(), sinceMs + 1);
+      try {
+        survey.inodes = await this.findInodes();
+        this.finished = survey;
+      } catch {
+        if (this.latest === survey) this.latest = undefined;
+      }
+    });
+    survey.waited = Promise.race([this.running, delay(this.patienceMs, undefined, { ref: false })]);
+    this.latest = survey;
   }
 
   private async findInodes(): Promise<Set<string>> {
     const inodes = new Set<string>();
     for await (const paths of this.places()) {
-      for (const path of paths.filter((each) => this.secrets.isSecret(each) && !this.files.isRemote(each))) {
-        const stats = await statOf(path);
-        if (stats?.isFile() && stats.nlink > 1) inodes.add(identityOf(stats));
+      for (let at = 0; at < paths.length; at += PATHS_A_TURN) {
+        const some = paths.slice(at, at + PATHS_A_TURN);
+        const secrets = some.filter((path) => this.secrets.isSecret(path) && !this.files.isRemote(path));
+        for (const stats of await Promise.all(secrets.map(statOf))) {
+          if (stats?.isFile() && stats.nlink > 1) inodes.add(identityOf(stats));
+        }
+        await nextTurn();
       }
     }
     return inodes;

@@ -39,6 +39,12 @@ describe('by name', () => {
     '/home/a/.pgpass (1)',
     '/home/a/.my.cnf_bak',
     '/home/a/.bash_history.1.gz',
+    '/home/a/.bash_history.alice',
+    '/home/a/.pgpass.before-upgrade',
+    '/home/a/.aws/credentials-work',
+    '/home/a/.kube/prod.yaml',
+    '/srv/kubeconfig.yaml',
+    '/home/a/.config/containers/auth.json',
   ])('withholds %j', (path) => expect(names.isSecret(path)).toBe(true));
 
   it.each([
@@ -50,6 +56,7 @@ describe('by name', () => {
     '/srv/.env.example',
     '/srv/credentials.js',
     '/srv/shadow.css',
+    '/srv/kubeconfig.go',
     '/var/log/history.log',
     '/var/log/app.log.1',
   ])('leaves %j', (path) => expect(names.isSecret(path)).toBe(false));
@@ -72,6 +79,12 @@ describe('in a running engine', () => {
     'key.gz': gzipSync(key),
     'wide.txt': Buffer.from(`\ufeff${key}`, 'utf16le'),
     'users.txt': `A:$6$salt$${'x'.repeat(86)}:19000::::::\n`,
+    'saved-by-notepad.txt': `\ufeffA:$6$salt$${'x'.repeat(86)}\r\n`,
+    'long-bundle.crt': `${'A\n'.repeat(100_000)}${key}`,
+    'commented.conf': key.replace(/^/gm, '# '),
+    'truncated.log': `${'\0'.repeat(2_000_000)}${key}`,
+    'cluster.yaml': `users:\n- user:\n    client-key-data: ${Buffer.from(key).toString('base64')}\n`,
+    'profile.ini': `[default]\naws_secret_access_key = ${'A'.repeat(40)}\n`,
     'data/token': 'A\n',
     'added.conf': 'A\n',
   };

@@ -2,6 +2,7 @@ import type { HostContent } from '@fleetfind/contracts';
 import { setMaxListeners } from 'node:events';
 import type { Reader } from '../access/open-file';
 import { HAS_PROC } from '../access/open-without-links';
+import { UncheckedLinks } from '../access/refusal';
 import type { Candidate, SearchRun } from '../search-run';
 import { FileInspector, linesWanted, type Inspected } from './inspect-file';
 import { Lanes } from './lanes';
@@ -26,6 +27,7 @@ const GROUP_GROWTH = 8;
 const MOST_FILES_A_GROUP = 200;
 /** A file with more lines to look at is read through. */
 const MOST_PLACES = 1_000;
+const MOST_POSTPONED = 20_000;
 
 function placesWanted(content: HostContent): number {
   const { count, regex, without, since, until } = content;
@@ -40,6 +42,8 @@ class Inspection {
   private readonly small = new Lanes(SMALL_FILES_AT_ONCE);
   private readonly streamed = new Lanes(THREADS + 1);
   private readonly groups = new Lanes(2);
+  /** Hard links wait here for the survey of secrets, so that it holds up no other file. */
+  private readonly postponed: Candidate[] = [];
   private group: Inspected[] = [];
   private groupBytes = 0;
   private fullGroupBytes = FIRST_GROUP_BYTES;
@@ -49,7 +53,7 @@ class Inspection {
     private readonly matcher: Matcher,
   ) {
     this.inspector = new FileInspector(run, matcher);
-    this.reader = { ...run, startedMs: Date.now() };
+    this.reader = { ...run, startedMs: Date.now(), isImpatient: true };
   }
 
   async complete(): Promise<void> {
@@ -58,8 +62,11 @@ class Inspection {
     const needles = absent || encoding ? undefined : matcher.needles;
     try {
       for await (const candidates of needles ? siftedCandidates(run, needles) : run.candidates()) {
-        for (const candidate of candidates) await this.dispatch(candidate);
+        for (const candidate of candidates) await this.dispatch(candidate, this.reader);
+        if (this.postponed.length >= MOST_POSTPONED) await this.dispatchPostponed();
       }
+      await this.startGroup();
+      await this.dispatchPostponed();
       await this.startGroup();
       for (const lanes of [this.groups, this.streamed, this.small]) await lanes.drain();
     } finally {
@@ -67,12 +74,18 @@ class Inspection {
     }
   }
 
-  private async dispatch(candidate: Candidate): Promise<void> {
+  private async dispatchPostponed(): Promise<void> {
+    const patient = { ...this.reader, isImpatient: false };
+    for (const candidate of this.postponed.splice(0)) await this.dispatch(candidate, patient);
+  }
+
+  private async dispatch(candidate: Candidate, reader: Reader): Promise<void> {
     const { content } = this.run.query;
     let text: TextFile;
     try {
-      text = await TextFile.open(this.reader, candidate, content?.encoding);
+      text = await TextFile.open(reader, candidate, content?.encoding);
     } catch (error) {
+      if (error instanceof UncheckedLinks && reader.isImpatient) return void this.postponed.push(candidate);
       return reportRefusal(this.run, candidate.path, error);
     }
     const { file } = text;

@@ -156,7 +156,24 @@ it('reports an archive whose program is not installed', async () => {
   });
 });
 
+it("is not swayed by ripgrep's configuration file", async () => {
+  const directory = addDirectory(root, { config: '--invert-match\n', small: 'a\nneedle\n', large: `${filler}needle` });
+  const configured = new TestEngine([root], { through: `env RIPGREP_CONFIG_PATH=${directory}/config` });
+  expect((await searchContents(configured, directory, { pattern: 'ne+dle', regex: true })).printed).toEqual([
+    `large:${FILLER_LINES + 1}:needle`,
+    'small:2:needle',
+  ]);
+});
+
 describe('NULs', () => {
+  it('at the start do not hide that a file is binary', async () => {
+    const { printed, details } = await search(
+      { wtmp: `${'\0'.repeat(2_000_000)}tty\0needle\0` },
+      { pattern: 'needle' },
+    );
+    expect([printed, details.wtmp!.binary]).toEqual([['wtmp:1:tty.needle.'], true]);
+  });
+
   it('neither hide a match nor count as line ends', async () => {
     const files = { late: `needle\n${filler}\0\0x\0\nneedle\n`, binary: '\x7fELF\0\0\x01\nx\0needle\0y' };
     for (const count of [false, true]) {

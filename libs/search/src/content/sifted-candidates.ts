@@ -3,9 +3,9 @@ import type { Candidate, SearchRun } from '../search-run';
 import { escapeBytes, type Needles } from './matching/needles';
 import { MAGIC_STARTS } from './reading/decompress';
 import { WIDE_MARKS } from './reading/encodings';
-import { HEAD_BYTES } from './reading/text-file';
 
 const FILES_A_JOB = 1_000;
+const MOST_BYTES = 256 * 1024;
 const JOBS_AHEAD = 4;
 /** Fewer are opened here sooner than a worker answers. */
 const FEWEST_FILES = 32;
@@ -24,7 +24,7 @@ export async function* siftedCandidates(run: SearchRun, needles: Needles): Async
     }
     const paths = plain.map(({ realPath }) => `${realPath}\0`).join('');
     const kept = await policy.view.sift(
-      { paths, needles: needles.source, notPlain: NOT_PLAIN, mostBytes: HEAD_BYTES },
+      { paths, needles: needles.source, notPlain: NOT_PLAIN, mostBytes: MOST_BYTES },
       signal,
     );
     return [...others, ...kept.map((index) => plain[index]!)];

@@ -4,6 +4,7 @@ import {
   appendFileSync,
   closeSync,
   copyFileSync,
+  linkSync,
   openSync,
   readFileSync,
   renameSync,
@@ -135,6 +136,18 @@ it('withholds secrets, also a file that turns out to be a key', async () => {
   appendFileSync(`${directory}/.env`, 'A=1\n');
   appendFileSync(log, '-----BEGIN EC PRIVATE KEY-----\nMHcCAQEE\n');
   expect(await stop()).toMatchObject({ texts: [], skipped: [{ reason: 'secret', count: 2 }] });
+});
+
+it('withholds a secret that is linked in later, though other links were checked before', async () => {
+  const { directory, sees, settle, stop } = await follow({ 'app.log': '' });
+  const elsewhere = addDirectory(root, { '.env': 'A=1\n', plain: 'plain\n' });
+  linkSync(`${elsewhere}/plain`, `${directory}/plain.log`);
+  await sees('plain');
+  linkSync(`${elsewhere}/.env`, `${directory}/linked.log`);
+  await settle();
+  const { texts, skipped } = await stop();
+  expect(texts).not.toContain('A=1');
+  expect(skipped).toMatchObject([{ reason: 'secret', samples: [`${directory}/linked.log`] }]);
 });
 
 it('refuses more files than it can hold open', async () => {

@@ -113,7 +113,7 @@ class Follower {
     this.passedOver = new Set();
     for (const sighting of sightings.sort((a, b) => a.stats.mtimeMs - b.stats.mtimeMs)) {
       if (knownBefore.has(stampOf(sighting.stats))) this.passedOver.add(stampOf(sighting.stats));
-      else if (!this.files.has(identityOf(sighting.stats))) await this.adopt(sighting, isFirst);
+      else if (!this.files.has(identityOf(sighting.stats))) await this.adopt(sighting, isFirst, startedMs);
     }
     for (const [identity, file] of this.files) if (!present.has(identity)) await this.retireIfQuiet(identity, file);
     const directories = [...this.files.values(), ...sightings].map(({ place }) => parentOf(place.realPath));
@@ -146,11 +146,12 @@ class Follower {
     return Math.min(birthtimeMs || Infinity, mtimeMs) >= this.reader.startedMs;
   }
 
-  private async adopt({ place, stats }: Sighting, isFirst: boolean): Promise<void> {
+  private async adopt({ place, stats }: Sighting, isFirst: boolean, walkedMs: number): Promise<void> {
     const { run } = this.following;
     let text: TextFile | undefined;
     try {
-      text = await TextFile.open(this.reader, place, run.query.content?.encoding);
+      // A secret may have been linked here since the follow began.
+      text = await TextFile.open({ ...this.reader, startedMs: walkedMs }, place, run.query.content?.encoding);
       const opened = text;
       // Rotated since it was sighted: the next walk finds both files, and in their order.
       if (!isFirst && identityOf(text.file.stats) !== identityOf(stats)) return text.file.close();

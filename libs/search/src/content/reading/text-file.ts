@@ -10,6 +10,8 @@ import { LineAssembler, NEWLINE, withoutLeadingNuls, type Block } from './line-b
 
 /** How much of a file's start is looked at for secrets, NULs and its encoding. */
 export const HEAD_BYTES = 32 * 1024;
+/** Up to this size all of a file is looked at for secrets, as a key may follow a long bundle of certificates. */
+const CHECKED_WHOLE_BYTES = 1024 * 1024;
 
 export interface LinePlace {
   line: number;
@@ -28,7 +30,8 @@ export interface TextTraits {
 
 const FIRST_LINE_BYTES = 4_096;
 const SIGNATURE_BYTES = 1_024;
-const MOST_SPARE_HEADS = 4;
+const NUL_START = Buffer.alloc(SIGNATURE_BYTES);
+const MOST_SPARE_HEADS = 2;
 /** Hundreds of files can be open at once, so none keeps its head. */
 const spareHeads: Buffer[] = [];
 
@@ -43,9 +46,22 @@ function traitsOf(head: Buffer, isSeekable: boolean): TextTraits {
   };
 }
 
+/** After copytruncate, or in a sparse file, what tells about a file comes after any number of NULs. */
+async function headAfterNuls(file: OpenFile, length: number): Promise<Buffer> {
+  for await (const { bytes, offset } of dataChunks(file, 0)) {
+    const { length: left } = withoutLeadingNuls(bytes);
+    if (left) return Buffer.concat([NUL_START, await file.read(offset + bytes.length - left, length)]);
+  }
+  return NUL_START;
+}
+
 async function withHead(file: OpenFile, use: (head: Buffer) => TextFile): Promise<TextFile> {
-  const buffer = spareHeads.pop() ?? Buffer.allocUnsafe(HEAD_BYTES);
-  const text = use(await file.read(0, Math.min(file.stats.size, HEAD_BYTES), buffer));
+  const { size } = file.stats;
+  const length = size <= CHECKED_WHOLE_BYTES ? size : HEAD_BYTES;
+  const buffer = spareHeads.pop() ?? Buffer.allocUnsafe(CHECKED_WHOLE_BYTES);
+  const head = await file.read(0, length, buffer);
+  const startsWithNuls = head[0] === 0 && head.subarray(0, NUL_START.length).equals(NUL_START);
+  const text = use(startsWithNuls ? await headAfterNuls(file, length) : head);
   if (spareHeads.length < MOST_SPARE_HEADS) spareHeads.push(buffer);
   return text;
 }
@@ -124,7 +140,7 @@ export class TextFile {
     const readable = this.encoding ? converterFrom(this.encoding)(head) : head;
     const isSecret = holdsSecret(headText) || (readable !== head && holdsSecret(readable.toString('latin1')));
     if (isSecret && !this.isReleased()) throw new Refusal('secret');
-    return traitsOf(readable, !this.compression && !this.encoding);
+    return traitsOf(readable.subarray(0, HEAD_BYTES), !this.compression && !this.encoding);
   }
 
   private async *converted(): AsyncGenerator<Chunk> {
