@@ -130,6 +130,59 @@ describe('a host that writes nonsense', () => {
     expect(turn.of('result').map(({ host }) => host)).toEqual(['honest']);
   });
 
+  it.each([
+    ['child', (redis, job, key) => redis.sadd(`${job}:dependencies`, key)],
+    ['finished-child', (redis, job, key) => redis.hset(`${job}:processed`, key, '')],
+  ])("cannot have the gateway delete a key of another's, by naming it as its job's %s", async (name, link) => {
+    const { redis, prefix } = await handDrivenHost(name);
+    const bystander = `ff:bystander:${name}`;
+    await admin.hset(bystander, 'field', 'value');
+    const turn = await fleet.open({ query: { hosts: [name] } });
+    const job = `${prefix}:jobs:${await until(() => redis.lindex(`${prefix}:jobs:wait`, 0))}`;
+    await link(redis, job, bystander);
+    await fleet.cancel((await turn.readUntil(() => turn.of('turn').length)).turnId);
+    await until(async () => !(await redis.exists(job, `${prefix}:jobs:wait`)));
+    expect(await admin.hgetall(bystander)).toEqual({ field: 'value' });
+  });
+
+  it('cannot hold a turn past its time limit by talking on', async () => {
+    const { redis, prefix } = await handDrivenHost('chatty');
+    const turn = await fleet.open({ query: { hosts: ['chatty'], timeoutSeconds: 3 } });
+    const job = await until(() => redis.lindex(`${prefix}:jobs:wait`, 0));
+    const stream = `${prefix}:out:${job}`;
+    let seq = 0;
+    const talk = async () => {
+      const entries = Array.from({ length: 5_000 }, () => entry(`${++seq}-0`, 'progress', { scanned: seq }));
+      await redis.pipeline(entries.map((fields) => ['xadd', stream, 'NOMKSTREAM', ...fields])).exec();
+      await redis.publish(`${prefix}:wrote`, job);
+    };
+    await until(async () => {
+      if ((await redis.xlen(stream)) < 20_000) await talk();
+      return !(await redis.exists(stream));
+    });
+    expect((await turn.finish()).states).toEqual({ chatty: 'timeout' });
+  });
+
+  it('cannot break a sorted search with countless pieces of one file', async () => {
+    const { redis, prefix } = await handDrivenHost('shredder');
+    const turn = await fleet.open({ query: { hosts: ['shredder'], content: { pattern: 'x' }, sort: 'largest' } });
+    const job = await until(() => redis.lindex(`${prefix}:jobs:wait`, 0));
+    const pieces = Array(150_000).fill({ file: '/a', matches: [] });
+    for (const fields of [entry('1-0', 'hits', [hit]), entry('2-0', 'lines', pieces), entry('3-0', 'done', {})])
+      await redis.xadd(`${prefix}:out:${job}`, ...fields);
+    expect((await turn.finish()).done).toMatchObject({ total: 1, outcome: 'partial' });
+  });
+
+  it('is offline, and costs no search its bytes, when its heartbeats are oversized', async () => {
+    const { redis, prefix } = await handDrivenHost('bloated');
+    await redis.hset(`${prefix}:heartbeats`, 'junk', Buffer.alloc(8 * 2 ** 20));
+    const bytesSent = async () => Number(/total_net_output_bytes:(\d+)/.exec(await admin.info('stats'))[1]);
+    const before = await bytesSent();
+    const turn = await fleet.search({ query: { hosts: ['honest', 'bloated'], timeoutSeconds: 10 } });
+    expect((await bytesSent()) - before).toBeLessThan(2 ** 20);
+    expect(turn.states).toEqual({ honest: 'complete', bloated: 'offline' });
+  });
+
   it('spoils neither the host list nor a search with its heartbeat or its queue', async () => {
     const garbled = await handDrivenHost('garbled');
     await garbled.redis.set(`${garbled.prefix}:heartbeats`, 'text');

@@ -17,8 +17,8 @@ afterAll(async () => {
 beforeEach(() => truncateSync(`${root}/endless.bin`, 2 ** 40));
 
 /** Hashing a terabyte holds a slot until the search is cancelled, or the file shrinks. */
-async function startEndless() {
-  const turn = await fleet.open({ query: { names: ['endless.bin'], hash: true, timeoutSeconds: 600 } });
+async function startEndless(sessionId = undefined) {
+  const turn = await fleet.open({ query: { names: ['endless.bin'], hash: true, timeoutSeconds: 600 }, sessionId });
   return turn.readUntil(() => turn.of('tool_call').length);
 }
 
@@ -59,6 +59,14 @@ it('takes a cancelled search off the queue', async () => {
   await untilLoad(1, 0);
   await cancelAll([turns[0]]);
   await untilLoad(0, 0);
+});
+
+it('stops the running and queued searches of a conversation that is deleted', async () => {
+  const turns = [await startEndless('regretted'), await startEndless('regretted')];
+  await untilLoad(1, 1);
+  await fleet.json('/api/conversations/regretted', { method: 'DELETE' });
+  await untilLoad(0, 0);
+  for (const turn of turns) await expect(turn.finish()).rejects.toThrow('terminated');
 });
 
 it('does not run jobs that went stale while it was away', async () => {

@@ -5,6 +5,9 @@ export const HOST_QUEUE = 'jobs';
 /** A job's stream outlives its deadline by this much, so that another gateway can still read it. */
 export const STREAM_GRACE_MS = 600_000;
 
+/** An agent pauses its search while more entries than this are unread. */
+export const MAX_UNREAD_ENTRIES = 1_000;
+
 /** The names of all that belongs to one host. Its Redis user can reach these and nothing else. */
 export class HostKeys {
   readonly prefix: string;
@@ -27,6 +30,16 @@ export class HostKeys {
 
   get concurrency(): string {
     return `${this.prefix}:concurrency`;
+  }
+
+  /** BullMQ's list of the jobs that no process has taken. */
+  get waiting(): string {
+    return `${this.prefix}:${HOST_QUEUE}:wait`;
+  }
+
+  /** BullMQ's hash of one job. */
+  job(jobId: string): string {
+    return `${this.prefix}:${HOST_QUEUE}:${jobId}`;
   }
 
   get controlChannel(): string {

@@ -2,11 +2,10 @@ import { PROTOCOL_VERSION, type HostMessageType } from '@fleetfind/contracts';
 import type { Redis } from 'ioredis';
 import { setTimeout as delay, setImmediate as nextTurnOfLoop } from 'node:timers/promises';
 import { outlastOutage } from '../connection';
-import type { HostKeys } from '../host-keys';
+import { MAX_UNREAD_ENTRIES, type HostKeys } from '../host-keys';
 import { script } from '../script';
 
 const MAX_UNREAD_BYTES = 2 * 1024 * 1024;
-const MAX_UNREAD_ENTRIES = 1_000;
 
 /**
  * Appends each number, type and JSON that follows the channel and job id. Gives the stream's length, or 0 if the

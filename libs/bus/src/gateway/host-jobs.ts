@@ -16,6 +16,15 @@ const openStream = script<unknown>(
   end`,
 );
 
+/**
+ * Not BullMQ's own removal, which also deletes whatever keys the job's parent and children name. A host writes those
+ * names, and the gateway may delete any key.
+ */
+const unqueue = script<unknown>(
+  'ffUnqueue',
+  `if redis.call('LREM', KEYS[1], 0, ARGV[1]) > 0 then redis.call('UNLINK', KEYS[2]) end`,
+);
+
 /** The gateway's side of jobs on hosts. Every method may be repeated, as after a takeover. */
 export class HostJobs {
   private readonly queues = new Map<string, Queue<HostJob>>();
@@ -80,7 +89,8 @@ export class HostJobs {
   withdraw(hostId: string, jobId: string): void {
     this.discard(hostId, jobId);
     this.control(hostId, { type: 'stop', job: jobId });
-    this.send(() => this.queue(hostId).remove(jobId));
+    const keys = new HostKeys(hostId);
+    this.send((redis) => unqueue(redis, [keys.waiting, keys.job(jobId)], [jobId]));
   }
 
   control(hostId: string, control: Control): void {
@@ -93,9 +103,8 @@ export class HostJobs {
   }
 
   async queued(hostId: string): Promise<number> {
-    const waiting = `${new HostKeys(hostId).prefix}:${HOST_QUEUE}:wait`;
     return this.connections.prompt
-      .llen(waiting)
+      .llen(new HostKeys(hostId).waiting)
       .catch((error: unknown) => (isOutage(error) ? Promise.reject(error) : 0));
   }
 

@@ -1,12 +1,27 @@
 import { HEARTBEAT_MS, heartbeatSchema, type Heartbeat } from '@fleetfind/contracts';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
-import { isOutage } from '../connection';
 import { HostKeys } from '../host-keys';
+import { LUA_NOW, script } from '../script';
 
 const STALE_MS = 3.5 * HEARTBEAT_MS;
 const MAX_WORKERS = 256;
+const MAX_BEATS_BYTES = 1024 * 1024;
 const compiledHeartbeat = z.compile(heartbeatSchema);
+
+/** Gives the time, and the beats under each key. Every search reads them, so oversized ones never leave Redis. */
+const readBeats = script<[number, string[][]]>(
+  'ffReadBeats',
+  `${LUA_NOW}
+  local hosts = {}
+  for i, key in ipairs(KEYS) do
+    local workers = redis.pcall('HLEN', key)
+    local fit = type(workers) == 'number' and workers > 0 and workers <= ${MAX_WORKERS}
+      and redis.call('MEMORY', 'USAGE', key, 'SAMPLES', 0) <= ${MAX_BEATS_BYTES}
+    hosts[i] = fit and redis.call('HVALS', key) or {}
+  end
+  return {now, hosts}`,
+);
 
 export interface WorkerPresence {
   heartbeat: Heartbeat;
@@ -35,13 +50,12 @@ function parseBeat(stored: string): Omit<WorkerPresence, 'alive'>[] {
 /** Each host's agent processes, latest beat first. A host that wrote nonsense has none. */
 export async function readPresence(redis: Redis, hostIds: readonly string[]): Promise<WorkerPresence[][]> {
   const keys = hostIds.map((hostId) => new HostKeys(hostId));
-  const replies =
-    (await redis.pipeline([['time'], ...keys.map(({ heartbeats }) => ['hvals', heartbeats])]).exec()) ?? [];
-  for (const [error] of replies) if (isOutage(error)) throw error;
-  const now = Number((replies[0]?.[1] as string[] | undefined)?.[0]) * 1_000;
+  const [now, beats] = await readBeats(
+    redis,
+    keys.map(({ heartbeats }) => heartbeats),
+  );
   const hosts = keys.map((hostKeys, index) =>
-    ((replies[index + 1]?.[1] ?? []) as string[])
-      .slice(0, MAX_WORKERS)
+    (beats[index] ?? [])
       .flatMap(parseBeat)
       .map((beat) => ({ beat, channel: hostKeys.workerChannel(beat.heartbeat.worker) })),
   );

@@ -1,6 +1,6 @@
 export { isOutage, type RedisAddress } from '../connection';
 export type { FilePart } from '../file-frame';
-export { HostKeys } from '../host-keys';
+export { HostKeys, MAX_UNREAD_ENTRIES } from '../host-keys';
 export { PubSub } from '../pub-sub';
 export { script } from '../script';
 export { Wakeup } from '../wakeup';
@@ -12,7 +12,7 @@ export { readPresence, type WorkerPresence } from './host-presence';
 export { HostUsers } from './host-users';
 export { eventsOf, type HitsItem, type LogEntry, type LogItem } from './log-entry';
 export { lastEventOf, LogReader, turnGone } from './log-reader';
-export { LogWriter, TurnLostError } from './log-writer';
+export { LogWriter, TurnLostError, TurnRemovedError } from './log-writer';
 export { checkRedis, FORMAT_KEY, infoField, redisProblems, STORE_FORMAT } from './redis-check';
 export { metaKey } from './turn-keys';
 export { TurnQueue } from './turn-queue';

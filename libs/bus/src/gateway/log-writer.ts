@@ -10,6 +10,12 @@ const ENTRY_LENGTH = 64 * 1024;
 /** Another coordinator has the turn now, or it was removed. */
 export class TurnLostError extends Error {}
 
+/** Nobody has the turn now, or ever will. */
+export class TurnRemovedError extends TurnLostError {}
+
+const lost = (exists: boolean): TurnLostError =>
+  exists ? new TurnLostError('The turn was taken over.') : new TurnRemovedError('The turn was removed.');
+
 const claim = script<[string, string, string, string, number, string | null] | null>(
   'ffClaimTurn',
   `local owner, record, events, commits, cancelled, done =
@@ -24,12 +30,13 @@ const claim = script<[string, string, string, string, number, string | null] | n
  * ARGV: turnId, epoch, commit number, done, bytes to keep (0: all), entry count; first, last and data of each entry;
  * then the checkpoint's fields and values.
  */
-const commit = script<number>(
+const commit = script<'stored' | 'taken' | 'removed'>(
   'ffCommitTurn',
   `local epoch, commits = unpack(redis.call('HMGET', KEYS[1], 'epoch', 'commits'))
-  if epoch ~= ARGV[2] then return 0 end
-  if commits == ARGV[3] then return 1 end
-  if commits + 1 ~= tonumber(ARGV[3]) then return 0 end
+  if not commits then return 'removed' end
+  if epoch ~= ARGV[2] then return 'taken' end
+  if commits == ARGV[3] then return 'stored' end
+  if commits + 1 ~= tonumber(ARGV[3]) then return 'taken' end
   redis.call('HSET', KEYS[1], 'commits', ARGV[3])
   local added, fields = 0, 7 + 3 * ARGV[6]
   for i = 7, fields - 1, 3 do
@@ -58,7 +65,7 @@ const commit = script<number>(
     for i = fields, #ARGV, 2 do redis.call('HSET', KEYS[3], ARGV[i], ARGV[i + 1]) end
   end
   if fields > 7 then redis.call('PUBLISH', KEYS[2], '') end
-  return 1`,
+  return 'stored'`,
 );
 
 export interface TurnPulse {
@@ -141,7 +148,7 @@ export class LogWriter {
         redis.pubsub('NUMSUB', logKey(turnId)),
       ]),
     );
-    if (Number(current) !== epoch) throw new TurnLostError('The turn was taken over or removed.');
+    if (Number(current) !== epoch) throw lost(current !== null);
     return { cancelled: Boolean(cancelled), readers: Number(readers), reads: Number(reads) };
   }
 
@@ -178,9 +185,8 @@ export class LogWriter {
       ...entries.flat(),
       ...[...checkpoint].flat(),
     ];
-    if (!(await this.connections.insist((redis) => commit(redis, keys, args)))) {
-      throw new TurnLostError('The turn was taken over or removed.');
-    }
+    const result = await this.connections.insist((redis) => commit(redis, keys, args));
+    if (result !== 'stored') throw lost(result === 'taken');
   }
 
   /** Numbers the items' events, and gives first, last and data for each entry. */

@@ -34,7 +34,7 @@ const abilitiesFor = (query: Query): string[] => [
 export class CoordinatedTurn implements TurnSession {
   readonly signal: AbortSignal;
   readonly inherited: TurnSession['inherited'];
-  private readonly searches: Promise<SearchReport>[] = [];
+  private readonly searches: { search: RunningSearch; report: Promise<SearchReport> }[] = [];
 
   constructor(
     readonly record: TurnRecord,
@@ -99,7 +99,11 @@ export class CoordinatedTurn implements TurnSession {
   }
 
   reports(): Promise<SearchReport[]> {
-    return Promise.all(this.searches);
+    return Promise.all(this.searches.map(({ report }) => report));
+  }
+
+  withdraw(): void {
+    for (const { search } of this.searches) search.withdraw();
   }
 
   /** Writes the one `done`. */
@@ -140,10 +144,11 @@ export class CoordinatedTurn implements TurnSession {
     });
     ledger.targets.forEach((target, index) => unavailable?.[index] && ledger.end(target, unavailable[index]));
     const task = { kind: 'search', scope: scopeOf(this.record.principal), query: plan.resolved.hostQuery } as const;
-    const report = new RunningSearch(plan, ledger, this.journal, this.services, this.signals).run(task, !unavailable);
+    const search = new RunningSearch(plan, ledger, this.journal, this.services, this.signals);
+    const report = search.run(task, !unavailable);
     // Its failure is met in finish(), however late the assistant asks.
     report.catch(() => undefined);
-    this.searches.push(report);
+    this.searches.push({ search, report });
     return report;
   }
 }

@@ -1,4 +1,12 @@
-import { Connections, isOutage, LogWriter, TurnLostError, TurnQueue, TurnStore } from '@fleetfind/bus/gateway';
+import {
+  Connections,
+  isOutage,
+  LogWriter,
+  TurnLostError,
+  TurnQueue,
+  TurnRemovedError,
+  TurnStore,
+} from '@fleetfind/bus/gateway';
 import { DEFAULTS } from '@fleetfind/contracts';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -72,7 +80,12 @@ export class Coordinator implements OnApplicationBootstrap, OnModuleDestroy {
     const journal = new TurnJournal(writer);
     const [checkpoint] = await Promise.all([writer.loadCheckpoint(), journal.replay()]);
     const turn = new CoordinatedTurn(record, journal, this.services, supervisor, restoreSearches(checkpoint));
-    const { outcome, total } = await turn.finish(await this.respond(turn));
+    const { outcome, total } = await this.respond(turn)
+      .then((verdict) => turn.finish(verdict))
+      .catch((error: unknown) => {
+        if (error instanceof TurnRemovedError) turn.withdraw();
+        throw error;
+      });
     const durationMs = Date.now() - record.startedAt;
     this.log.info(
       { turnId, user: record.principal.name, outcome, total, durationMs, attempt: writer.claim.epoch },

@@ -1,4 +1,4 @@
-import { Wakeup, type WorkerPresence } from '@fleetfind/bus/gateway';
+import { MAX_UNREAD_ENTRIES, Wakeup, type WorkerPresence } from '@fleetfind/bus/gateway';
 import { messageOf, type SearchReport, type SearchTask } from '@fleetfind/contracts';
 import { takesJobs } from '../../fleet/availability';
 import type { HostEnding, SearchPlan } from './search-checkpoint';
@@ -12,6 +12,8 @@ const CHECK_MS = 2_000;
 const CHECKS_UNTIL_LOST = 4;
 /** An agent ends its own search at the deadline; this is how long its word may take. */
 const DEADLINE_GRACE_MS = 1_500;
+/** What may still be read of a host once that has passed. It covers any backlog, and ends a host that talks on. */
+const LATE_MESSAGES = 2 * MAX_UNREAD_ENTRIES;
 const PROGRESS_MS = 200;
 const HOSTS_PER_READ = 64;
 
@@ -27,6 +29,9 @@ export class RunningSearch {
   private readonly jobId: string;
   private readonly pending: Map<string, Target>;
   private readonly unread = new Set<Target>();
+  /** Those whose last read did not reach the end of their stream. */
+  private readonly behind = new Set<Target>();
+  private readonly seqAtDeadline = new Map<Target, number>();
   private readonly missedChecks = new Map<Target, number>();
   private readonly wakeup = new Wakeup();
   private lastProgress = { json: '', at: -Infinity };
@@ -57,6 +62,11 @@ export class RunningSearch {
     } finally {
       unwatch();
     }
+  }
+
+  /** For a turn that was removed, whose jobs no successor will end. */
+  withdraw(): void {
+    for (const { id } of this.ledger.targets) this.services.jobs.withdraw(id, this.jobId);
   }
 
   private async dispatch(target: Target, task: SearchTask): Promise<void> {
@@ -105,11 +115,18 @@ export class RunningSearch {
     const presence = await this.services.presence(targets);
     this.markAllUnread();
     await this.readUnread();
+    if (this.signals.either.aborted) return;
     targets.forEach((target, index) => {
-      if (!this.pending.has(target.id) || this.unread.has(target)) return;
+      if (!this.pending.has(target.id) || this.isWorthReading(target, overdue)) return;
       const ending = this.judgeSilent(target, presence[index] ?? [], overdue);
       if (ending) this.end(target, ending);
     });
+  }
+
+  private isWorthReading(target: Target, overdue: boolean): boolean {
+    const { seq } = target.progress;
+    if (overdue && !this.seqAtDeadline.has(target)) this.seqAtDeadline.set(target, seq);
+    return this.behind.has(target) && seq - (this.seqAtDeadline.get(target) ?? seq) < LATE_MESSAGES;
   }
 
   private judgeSilent(target: Target, workers: WorkerPresence[], overdue: boolean): HostEnding | undefined {
@@ -153,7 +170,9 @@ export class RunningSearch {
       if (progress.end) return this.release(target, message.type === 'end');
     }
     if (progress.cut && !wasCut) this.services.jobs.control(id, { type: 'stop', job: this.jobId });
-    if (more) this.markUnread(target);
+    if (!more) return void this.behind.delete(target);
+    this.behind.add(target);
+    this.markUnread(target);
   }
 
   private trimOnceStored(group: Target[]): void {

@@ -27,7 +27,7 @@ export class TopHits {
     if (this.ranked.length >= 2 * this.limit) this.prune();
     for (const more of lines) {
       const key = fileKey(host, more.file, more.fileBytes);
-      this.lines.set(key, [...(this.lines.get(key) ?? []), more]);
+      if (!this.lines.get(key)?.push(more)) this.lines.set(key, [more]);
     }
     return { host, hits: contenders, lines };
   }
@@ -40,7 +40,11 @@ export class TopHits {
       let run = runs.at(-1);
       if (run?.host !== host || run.hits.length >= RUN_LENGTH) runs.push((run = { host, hits: [], lines: [] }));
       run.hits.push(hit);
-      if (this.lines.size) run.lines.push(...(this.lines.get(fileKey(host, hit[0], hit[8]?.fileBytes)) ?? []));
+      if (!this.lines.size) continue;
+      const key = fileKey(host, hit[0], hit[8]?.fileBytes);
+      for (const more of this.lines.get(key) ?? []) run.lines.push(more);
+      // Or a host that repeats a hit would multiply its lines.
+      this.lines.delete(key);
     }
     return runs;
   }
