@@ -36,6 +36,34 @@ it("up serves HTTPS with the operator's certificate, and Redis over TLS", async 
   expect(await fleetfind(['backup', `${makeTree()}/copy`, '--data-dir', dir])).toMatchObject({ status: 0 });
 });
 
+it('a host joins a server that was set up afresh, with a new CA, by the pasted line alone', async () => {
+  const flags = ['--name', 'old-hand', '--data-dir', makeTree(), '--enrol-only'];
+  const paste = (url: string, token: string) =>
+    fleetfind(['agent', '--join', url, ...flags], { FLEETFIND_JOIN_TOKEN: token });
+  const joinToken = async (api: TestApi) => (await api.json<JoinToken>('/api/join-tokens', { body: {} })).token;
+  const first = await startUp(makeTree(), ['--no-agent', ...certificate, '--tls-ca', `${pki}/ca.crt`]);
+  const firstToken = await joinToken(first.api);
+  expect((await paste(first.api.url, firstToken)).status).toBe(0);
+  await first.process.stop();
+  // A gateway that is merely away does not stop an enrolled host.
+  expect((await paste(first.api.url, `another${firstToken}`)).status).toBe(0);
+
+  const otherPki = makeTree();
+  await fleetfind(['certificate', otherPki, '127.0.0.1']);
+  const otherFlags = ['cert', 'key', 'ca'].flatMap((flag, index) => [
+    `--tls-${flag}`,
+    `${otherPki}/${['server.crt', 'server.key', 'ca.crt'][index]}`,
+  ]);
+  const { api } = await startUp(makeTree(), ['--no-agent', ...otherFlags]);
+  const token = await joinToken(api);
+  expect(await paste(api.url, `wrong${token}`)).toMatchObject({
+    status: 2,
+    output: expect.stringContaining('The join token is wrong'),
+  });
+  expect((await paste(api.url, token)).status).toBe(0);
+  expect(await api.host('old-hand')).toBeDefined();
+});
+
 it('a gateway works on an external rediss://, once it knows its CA', async () => {
   const redis = await startRedisServer({ dir: makeTree(), tls: { cert: pem('server.crt'), key: pem('server.key') } });
   const env = { FLEETFIND_REDIS_URL: redis.url, FLEETFIND_ADMIN_TOKEN: 'a-preset-admin-token' };

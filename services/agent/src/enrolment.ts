@@ -43,6 +43,8 @@ export async function confirmEnrolment(
 export const isShutOut = (error: unknown): error is FleetfindError =>
   error instanceof FleetfindError && (error.code === 'host-revoked' || error.code === 'host-disabled');
 
+const isAway = (error: unknown): boolean => error instanceof FleetfindError && (!error.status || error.status >= 500);
+
 async function join(identity: Identity, settings: AgentSettings): Promise<Enrolled> {
   const gatewayUrl = settings.join ?? identity.enrolled?.gatewayUrl;
   const token = settings.joinToken?.trim();
@@ -65,12 +67,19 @@ async function renew(identity: EnrolledIdentity, settings: AgentSettings): Promi
   try {
     return { ...enrolled, ...(await confirmEnrolment(identity, gatewayUrl)), gatewayUrl };
   } catch (error) {
-    // Only Redis is needed to serve, so a gateway that is away does not stop an enrolled host.
-    if (!isShutOut(error)) return enrolled;
     // The token that it joined with must not undo a revocation, however long that token lasts.
     const hasNewToken = settings.joinToken && sha256(settings.joinToken.trim()) !== enrolled.joinTokenSha256;
-    if (error.code !== 'host-revoked' || !hasNewToken) throw error;
-    return join(identity, settings);
+    if (isShutOut(error)) {
+      if (error.code !== 'host-revoked' || !hasNewToken) throw error;
+      return join(identity, settings);
+    }
+    // Only Redis is needed to serve, so a gateway that is away does not stop an enrolled host.
+    if (!hasNewToken) return enrolled;
+    // It may instead have a new CA, which the new token pins.
+    return join(identity, settings).catch((failure: unknown) => {
+      if (isAway(failure) && gatewayUrl === enrolled.gatewayUrl) return enrolled;
+      throw failure;
+    });
   }
 }
 
