@@ -1,7 +1,7 @@
 import { startRedisServer } from '@fleetfind/redis-server';
 import { makeTree, removeTrees } from '@fleetfind/testkit';
 import { randomBytes } from 'node:crypto';
-import { checkRedis, Connections, LogReader, LogWriter, TurnLostError, TurnStore } from './index';
+import { checkRedis, Connections, LogReader, LogWriter, redisProblems, TurnLostError, TurnStore } from './index';
 
 let server;
 let connections;
@@ -90,6 +90,20 @@ it('expires the oldest ended turns first, never a running one, and leaves no key
 
 describe('a Redis that will not do', () => {
   const problems = (url = server.url) => checkRedis({ redisUrl: url });
+
+  it.each([
+    ['3.2.12', true],
+    ['5.0.3', true],
+    ['6.0.16', true],
+    ['6.2.0', false],
+    ['10.0.0', false],
+  ])('is one older than 6.2: %s', async (version, refused) => {
+    const info = (await connections.prompt.info()).replace(/^redis_version:.*/m, `redis_version:${version}`);
+    jest.spyOn(connections.prompt, 'info').mockResolvedValueOnce(info);
+    expect(await redisProblems(connections.prompt)).toEqual(
+      refused ? [`Redis ${version} is too old. Install Redis 6.2 or later, or Valkey.`] : [],
+    );
+  });
 
   it('is one that evicts keys', async () => {
     expect(await problems()).toEqual([]);
