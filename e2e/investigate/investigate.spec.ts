@@ -56,6 +56,14 @@ describe('an error in a time window', () => {
     expect(run.lines).toEqual(expected());
   });
 
+  it('keeps its context in a timeline', async () => {
+    const window = ['--since', `${day}T14:02:00Z`, '--until', `${day}T14:06:00Z`];
+    const run = await cli(fleet, ['find', `${root}/log`, '-e', 'timeout', ...window, '-C', '1', '--timeline']);
+    expect(run.lines.map((line) => /(?:log|gz)([-:]\d+)/.exec(line.slice(line.indexOf('app.')))?.[1]).join('')).toBe(
+      '-480:481-482-600:601-602',
+    );
+  });
+
   it('opens in context, through the API and the command', async () => {
     const content = { pattern: 'timeout', since: `${day}T14:02:00Z`, until: `${day}T14:04:00Z` };
     const [hit, ...others] = (await fleet.search({ query: { paths: [`${root}/log`], content } })).of('result');
@@ -200,6 +208,8 @@ describe('a configuration that differs', () => {
       (await cli(fleet, ['compare', `${root}/etc/gbk.ini`, '-H', 'web-01', '-H', host])).lines.slice(6);
     expect(await diffWith('web-02')).toEqual(['-a', ' 甲', ' b', '-甲', '+乙\r']);
     expect((await diffWith('web-03')).at(-1)).toBe('+\uFEFFa');
+    writeFileSync(join(trees['web-03'], 'etc/gbk.ini'), 'a\n甲\nb\n甲\n');
+    expect((await diffWith('web-03')).slice(-3)).toEqual(['-甲', '+甲', '\\ The same text in other bytes']);
   });
 
   it('names the host that lacks a file', async () => {

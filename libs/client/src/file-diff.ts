@@ -42,6 +42,10 @@ async function readable(
     if (sign === '-' || sign === ' ') usualLine++;
     if (sign === '+' || sign === ' ') oddLine++;
   }
+  const without = (sign: string): string => lines.flatMap((line) => (line[0] === sign ? [] : line.slice(1))).join('\n');
+  if (without('+') === without('-') && !lines.some((line) => line[0] === '\\' || line.includes('[…]'))) {
+    lines.push('\\ The same text in other bytes');
+  }
   return { ...hunk, lines };
 }
 

@@ -1,5 +1,5 @@
 import type { FoundLine } from '@fleetfind/client';
-import type { LinesEvent, Match, Query, ResultEvent, TotalsEvent } from '@fleetfind/contracts';
+import type { Match, Query, ResultEvent, TotalsEvent } from '@fleetfind/contracts';
 import type { OutputFlags } from '../flags/output-flags';
 import type { Look } from '../terminal/look';
 import { localTime } from '../terminal/table';
@@ -41,7 +41,7 @@ export class HitText {
     if (showsLines) this.addLines(hit, query);
   }
 
-  addLines(event: ResultEvent | LinesEvent, query: Query): void {
+  addLines(event: Place & { matches?: Match[] }, query: Query): void {
     if (this.flags.filesOnly || query.content?.count) return;
     if (!this.last || !isSameFile(this.last.place, event)) this.endFile();
     for (const match of event.matches ?? []) {
@@ -62,7 +62,7 @@ export class HitText {
     this.last = undefined;
   }
 
-  addLine(place: Place, match: Match): void {
+  private addLine(place: Place, match: Match): void {
     this.addRecord(place, `:${this.look.show(`${match.line}`, 'green')}:${this.highlighted(match)}`);
   }
 

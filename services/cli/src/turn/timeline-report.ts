@@ -4,9 +4,10 @@ import { bar, localTime } from '../terminal/table';
 import { HitText } from './hit-text';
 import type { Report } from './report';
 
-export const reportTimeline: Report = async ({ lines }, { look, flags }) => {
+export const reportTimeline: Report = async ({ lines, query }, { look, flags }) => {
   const text = new HitText(look, flags);
-  for (const line of inTimeOrder(lines)) text.addLine(line, line.match);
+  for (const line of inTimeOrder(lines)) text.addLines({ ...line, matches: [line.match] }, query);
+  text.endFile();
   await print(text.take());
   const times = lines.flatMap((line) => timeOf(line) ?? []);
   if (times.length < lines.length) tell(`${lines.length - times.length} lines have no time, and come last.`, 'yellow');
