@@ -46,7 +46,7 @@ function SaveSearchForm({
   );
 }
 
-export function SaveSearchButton({ search, message }: SearchViewProps & { message?: string }): ReactNode {
+export function SaveSearchButton({ search, message }: SearchViewProps): ReactNode {
   const t = useStrings();
   const [open, setOpen] = useState(false);
   return (
