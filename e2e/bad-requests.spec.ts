@@ -40,6 +40,8 @@ describe('a bad body', () => {
     [{ query: { paths: ['/var/log/../../root'] } }, /paths\.0.*"\.\."/],
     [{ query: { names: Array(101).fill('a') } }, /names.*100/],
     [{ query: { modifiedAfter: '2026-01-01 10:00' } }, /modifiedAfter.*zone/],
+    [{ query: { modifiedAfter: '1d', modifiedBefore: '2d' } }, /modifiedAfter must be earlier/],
+    [{ query: { content: { pattern: 'a', since: '1h', until: '2h' } } }, /since must be earlier/],
     [{ query: { minSize: 2, maxSize: 1 } }, /minSize is above maxSize/],
     [{ query: { limit: 1_000_001 } }, /limit.*1000000/],
   ])('is refused with its cause: %#', async (body, words) => {

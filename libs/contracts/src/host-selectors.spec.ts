@@ -28,6 +28,7 @@ it.each([
 it.each([
   [['web-*', 'dv-*'], /No host matches "dv-\*"/],
   [['!web-7'], /No host matches "!web-7"/],
+  [['web-01,db-01'], /A comma means both/],
   [['constructor=*'], /No host matches/],
   [['db-*', '!db-01'], /leave out every host/],
 ])('takes %j for a mistake', (selectors, message) => {

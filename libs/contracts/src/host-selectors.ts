@@ -80,5 +80,6 @@ export function selectHosts<Host extends KnownHost>(hosts: readonly Host[], sele
       .map((host) => host.name)
       .join(', ') + (hosts.length > 10 ? ', …' : '');
   const cause = unmatched === undefined ? 'The selectors leave out every host.' : `No host matches "${unmatched}".`;
-  throw new FleetfindError(400, 'unknown-host', `${cause} Hosts: ${known}`);
+  const comma = unmatched?.includes(',') ? ' A comma means both; give each host a selector of its own.' : '';
+  throw new FleetfindError(400, 'unknown-host', `${cause}${comma} Hosts: ${known}`);
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from './limits';
-import { timeSchema } from './time';
+import { timeSchema, toEpochMs } from './time';
 
 const text = (maxLength: number): z.ZodString =>
   z
@@ -91,9 +91,16 @@ export function readsContents(query: Pick<Query, 'hash' | 'follow'> & { content?
   return Boolean(query.content ?? (query.hash || query.follow));
 }
 
+function isReversed(start: string | undefined, end: string | undefined): boolean {
+  const now = Date.now();
+  return start !== undefined && end !== undefined && toEpochMs(start, now) >= toEpochMs(end, now);
+}
+
 function conflictIn(query: Query): string | undefined {
   const { content, totals, follow, sort, hash, type, minSize, maxSize, limit, limitPerHost } = query;
   if (minSize !== undefined && maxSize !== undefined && minSize > maxSize) return 'minSize is above maxSize';
+  if (isReversed(query.modifiedAfter, query.modifiedBefore)) return 'modifiedAfter must be earlier than modifiedBefore';
+  if (isReversed(content?.since, content?.until)) return 'content.since must be earlier than content.until';
   if (readsContents(query) && (type === 'directory' || type === 'symlink')) {
     return `content, hash and follow read files, so they cannot go with type "${type}"`;
   }
