@@ -1,8 +1,11 @@
 import type { Segment } from '../names/segment';
 import { joinPath, type BytePath } from '../paths/byte-path';
 import { NO_WATCH } from '../sys/inotify';
+import type { Digest } from './digest';
 
 export const NEVER = 0;
+/** The largest small integer, so that a directory's times need no boxed numbers. */
+export const ALWAYS = 2 ** 30 - 1;
 export const NO_CHILDREN: readonly Directory[] = [];
 export const NO_SEGMENTS: readonly Segment[] = [];
 
@@ -19,6 +22,8 @@ export class Directory {
   watch = NO_WATCH;
   /** Stands for the directory's times, where no watch vouches for the listing. */
   stamp: number | undefined = undefined;
+  /** The digest that it was last made part of. */
+  digest: Digest | undefined = undefined;
   readonly depth: number;
 
   /** Without a parent, `name` is the whole real path. One that is not `cached` belongs to the walks that hold it. */

@@ -6,12 +6,15 @@ import { NO_WATCH, type Inotify } from '../sys/inotify';
 import { MountTable, readMountInfo, type Mount } from '../sys/mount-table';
 import type { Listing, ReadTarget } from '../workers/jobs';
 import type { JobOwner, WorkerPool } from '../workers/worker-pool';
-import { Directory, NEVER, NO_CHILDREN, NO_SEGMENTS, PathTrail } from './directory';
+import { digestTree } from './digest';
+import { ALWAYS, Directory, NEVER, NO_CHILDREN, NO_SEGMENTS, PathTrail } from './directory';
 import { Watches } from './watches';
 
 const DEFAULT_MAX_ENTRIES = 4_000_000;
-/** The largest small integer, so that a directory's times need no boxed numbers. */
-const ALWAYS = 2 ** 30 - 1;
+/** Once a walk has read something, digests are made again after this many times as long as they last took. */
+const DIGEST_REST_FACTOR = 50;
+const FIRST_DIGEST_MS = 50;
+const WATCHES_PER_JOB = 500;
 
 export interface ReadRequest {
   directories: Directory[];
@@ -20,6 +23,8 @@ export interface ReadRequest {
   rules: NameRules;
   /** The depth of the deepest directory whose listing is wanted. */
   deepest: number;
+  /** Those whose stamps still hold get a watch too. */
+  toWatch?: boolean;
 }
 
 interface Read {
@@ -40,6 +45,9 @@ export class ListingCache {
   private readonly tops = new Map<BytePath, Directory>();
   private readonly watches: Watches;
   private readonly maxEntries: number;
+  private usesWatches = false;
+  private digestMs = FIRST_DIGEST_MS;
+  private digesting: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly pool: WorkerPool,
@@ -47,7 +55,10 @@ export class ListingCache {
     limits: EngineSettings['cache'] = {},
   ) {
     this.maxEntries = limits.maxEntries ?? DEFAULT_MAX_ENTRIES;
-    const changed = (directory: Directory): void => void (directory.trueAt = directory.readAt);
+    const changed = (directory: Directory): void => {
+      directory.trueAt = directory.readAt;
+      directory.digest?.spoil();
+    };
     this.watches = new Watches(inotify, limits.maxWatches, changed, () => this.onOutdated());
   }
 
@@ -69,6 +80,14 @@ export class ListingCache {
       this.pool.mountInfo = mountInfo;
     }
     return this.clock++;
+  }
+
+  digest(): void {
+    clearTimeout(this.digesting);
+    this.digesting = undefined;
+    const began = performance.now();
+    for (const top of this.tops.values()) digestTree(top);
+    this.digestMs = performance.now() - began;
   }
 
   dropTops(test: (path: BytePath) => boolean): void {
@@ -98,30 +117,62 @@ export class ListingCache {
   }
 
   /** Answers the first few directories, each with the one that now holds its listing, or with an error code. */
-  read({ directories, mount, owner, rules, deepest }: ReadRequest): Promise<(Directory | string)[]> {
+  read({ directories, mount, owner, rules, deepest, toWatch }: ReadRequest): Promise<(Directory | string)[]> {
     const at = this.clock;
     const trail = new PathTrail();
     const targets = directories.map((directory): ReadTarget => {
       const { inode, stamp = 0, readAt, cached, depth } = directory;
-      const mayWatch = cached && mount.kind === 'watchable' && !(this.isFull && readAt === NEVER);
-      const watch = !mayWatch ? 'never' : directory.watch === NO_WATCH ? 'if-room' : 'again';
+      const mayWatch = this.usesWatches && cached && mount.kind === 'watchable' && !(this.isFull && readAt === NEVER);
+      const watch = !mayWatch ? 'never' : directory.watch !== NO_WATCH ? 'again' : toWatch ? 'late' : 'if-room';
       const levels = readAt === NEVER || !cached ? deepest - depth : 0;
       return { path: trail.pathOf(directory), inode, stamp, levels, watch };
     });
-    const stampedAt = directories.map(({ readAt }) => readAt);
     return this.watches.during(async (isSilent) => {
       const outcomes = await this.pool.run('read', { targets, rules, watchRoom: this.watches.room }, owner, mount);
+      const read = { at, isSilent };
       return outcomes.map((outcome, index) => {
         const directory = directories[index]!;
-        if ('segments' in outcome) return this.adopt(directory, outcome, { at, isSilent });
+        if ('segments' in outcome) return this.adopt(directory, outcome, read);
         if ('unchanged' in outcome) {
-          if (directory.readAt === stampedAt[index]) directory.trueAt = Math.max(directory.trueAt, at);
+          const { stamp, inode } = targets[index]!;
+          if (directory.stamp === stamp && directory.inode === inode) this.vouch(directory, outcome.watch, read);
+          else this.watches.dropIfUnused(outcome.watch);
           return directory;
         }
         if (outcome.error !== 'ECANCELED' && directory.readAt < at) this.forget(directory);
         return outcome.error;
       });
     });
+  }
+
+  /** Arming watches adds a third to the cost of a first walk, so they wait for this call, which arms them all. */
+  async startWatching(owner: JobOwner): Promise<void> {
+    this.usesWatches = true;
+    for (const top of [...this.tops.values()]) {
+      const mount = this.mounts.mountOf(top.name);
+      let directories: Directory[] = [];
+      for (const left = [top]; mount.kind === 'watchable' && this.watches.room > 0;) {
+        this.catchUp();
+        while (directories.length < WATCHES_PER_JOB && left.length > 0) {
+          directories.push(left.pop()!);
+          for (const child of directories.at(-1)!.children) left.push(child);
+        }
+        if (directories.length === 0) break;
+        directories = directories.filter(({ readAt, watch }) => readAt !== NEVER && watch === NO_WATCH);
+        const outcomes = await this.read({ directories, mount, owner, rules: {}, deepest: 0, toWatch: true });
+        directories = directories.slice(outcomes.length);
+      }
+    }
+  }
+
+  /** Records that its listing was true at this read, and stays so while the watch, if it gets that, is silent. */
+  private vouch(directory: Directory, watch: number, read: Read): void {
+    this.watches.assign(directory, watch);
+    directory.trueAt = Math.max(directory.trueAt, read.at);
+    if (directory.watch === NO_WATCH) return;
+    directory.stamp = undefined;
+    if (read.isSilent(watch)) directory.trueAt = Math.max(ALWAYS, read.at);
+    this.digesting ??= setTimeout(() => this.digest(), DIGEST_REST_FACTOR * this.digestMs).unref();
   }
 
   private adopt(target: Directory, listing: Listing, read: Read): Directory {
@@ -155,20 +206,16 @@ export class ListingCache {
       former?.delete(name);
       return child;
     });
-    if (cached) {
-      this.entries += listing.count - directory.count;
-      this.watches.assign(directory, listing.watch);
-    } else {
-      this.watches.dropIfUnused(listing.watch);
-    }
-    const isWatched = directory.watch !== NO_WATCH;
+    if (cached) this.entries += listing.count - directory.count;
+    directory.digest?.spoil();
     directory.inode = listing.inode;
     directory.children = children.length ? children : NO_CHILDREN;
     directory.segments = listing.segments.length > 1 ? listing.segments : (listing.segments[0] ?? NO_SEGMENTS);
     directory.count = listing.count;
-    directory.stamp = cached && !isWatched ? listing.stamp : undefined;
-    directory.readAt = read.at;
-    directory.trueAt = isWatched && read.isSilent(listing.watch) ? Math.max(ALWAYS, read.at) : read.at;
+    directory.stamp = cached ? listing.stamp : undefined;
+    directory.trueAt = directory.readAt = read.at;
+    if (cached) this.vouch(directory, listing.watch, read);
+    else this.watches.dropIfUnused(listing.watch);
     if (former) this.drop([...former.values()]);
     listing.below?.forEach((below, index) => {
       const child = children[index]!;
@@ -206,6 +253,7 @@ export class ListingCache {
   private clear(directory: Directory): void {
     this.entries -= directory.count;
     this.watches.assign(directory, NO_WATCH);
+    directory.digest?.spoil();
     directory.segments = NO_SEGMENTS;
     directory.children = NO_CHILDREN;
     directory.count = 0;

@@ -1,6 +1,7 @@
 import { makeTree, removeTrees } from '@fleetfind/testkit';
 import { execFileSync, spawn } from 'node:child_process';
 import * as fs from 'node:fs';
+import { linux } from '../sys/linux';
 import { closeEngines, TestEngine, until } from '../testing/test-engine';
 
 afterEach(closeEngines);
@@ -90,6 +91,41 @@ test('sizes are right after a write through a hard link elsewhere, which raises 
   fs.linkSync(`${home}/root/file`, `${home}/alias`);
   fs.appendFileSync(`${home}/alias`, '12345');
   expect((await engine.search({ minSize: 5 })).hits).toMatchObject([{ 2: 5 }]);
+});
+
+test('a size and time are right after a write through mmap, which raises no event', async () => {
+  const root = makeTree({ 'd/mapped': 'old' });
+  const path = `${root}/d/mapped`;
+  const fd = fs.openSync(path, 'r+');
+  const [READ_WRITE, SHARED, SYNC] = [3, 1, 4];
+  type Call = (...args: (number | string)[]) => number;
+  const mmap = linux!.bind<Call>('intptr_t mmap(intptr_t, size_t, int, int, int, long)');
+  const address = mmap(0, 4_096, READ_WRITE, SHARED, fd, 0);
+  fs.futimesSync(fd, 1_000, 1_000);
+  const engine = await new TestEngine([root]).ready();
+  expect((await engine.search({})).hits).toMatchObject([{ 2: 3, 3: 1_000_000 }]);
+  fs.ftruncateSync(fd, 7);
+  fs.futimesSync(fd, 1_000, 1_000);
+  expect((await engine.search({ modifiedAfter: 2_000_000 })).hits).toEqual([]);
+  linux!.bind<Call>('intptr_t memcpy(intptr_t, const char *, size_t)')(address, 'written', 7);
+  linux!.bind<Call>('int msync(intptr_t, size_t, int)')(address, 4_096, SYNC);
+  const { hits } = await engine.search({ modifiedAfter: 2_000_000 });
+  linux!.bind<Call>('int munmap(intptr_t, size_t)')(address, 4_096);
+  fs.closeSync(fd);
+  expect(fs.readFileSync(path, 'utf8')).toBe('written');
+  expect(hits).toMatchObject([{ 0: path, 2: 7, 3: Math.floor(fs.statSync(path).mtimeMs) }]);
+});
+
+test('a tree that is ruled out at one go still shows changes, and keeps to depths, exclusions and other paths', async () => {
+  const root = makeTree({ 'a/one': '', 'a/b/two': '', 'a/b/c/three': '' });
+  const engine = await new TestEngine([root]).ready();
+  const [one, two, three, four] = ['one', 'b/two', 'b/c/three', 'b/c/four'].map((path) => `${root}/a/${path}`);
+  expect(await engine.search({ names: ['three'] })).toMatchObject({ files: [three], scanned: 6 });
+  expect((await engine.search({ maxDepth: 3 })).files).toEqual([two, one]);
+  expect((await engine.search({ exclude: ['c'] })).files).toEqual([two, one]);
+  expect((await engine.search({ paths: [root, `${root}/a/b/c`] })).files).toEqual([three, two, one]);
+  fs.renameSync(three!, four!);
+  expect((await engine.search({ names: ['three', 'four'] })).files).toEqual([four]);
 });
 
 describe.each([[{}], [{ cache: { maxWatches: 0 } }], [{ withoutKoffi: true }]])('with %j', (setup) => {

@@ -45,6 +45,12 @@ function differs(wanted: number, byte: number): boolean {
   return (wanted | byte) < NOT_ASCII && (wanted | CASE_BIT) !== (byte | CASE_BIT);
 }
 
+function endsWith(bytes: BytePath, end: number, suffix: number[]): boolean {
+  const start = end - suffix.length;
+  for (let at = 0; at < suffix.length; at++) if (bytes.charCodeAt(start + at) !== suffix[at]) return false;
+  return true;
+}
+
 let scratch = new Uint16Array(256);
 
 /** A pattern for one name, as `find -name` and `-iname` read it in a UTF-8 locale. */
@@ -59,6 +65,8 @@ export class Glob {
   private readonly last: number;
   /** Of `*` and characters whose every case is ASCII or that have none, so that most names need no decoding. */
   private readonly isPlain: boolean;
+  /** Of a pattern such as `*.log`: the ASCII ending that proves a match. */
+  private readonly suffix: number[] | undefined;
 
   constructor(
     pattern: string,
@@ -73,6 +81,8 @@ export class Glob {
     this.isPlain = this.tokens.every(
       (token) => token === ANY_RUN || (typeof token === 'number' && !this.hasOtherForms(token)),
     );
+    const ending = this.tokens.slice(1).map(asciiOf);
+    this.suffix = this.tokens[0] === ANY_RUN && !ending.includes(NOT_ASCII) ? ending : undefined;
   }
 
   /** Whether a character of the pattern also matches other bytes than its own, ASCII case aside. */
@@ -85,6 +95,7 @@ export class Glob {
     const length = end - start;
     if (length < this.shortest || length > this.longest) return false;
     if (differs(this.first, bytes.charCodeAt(start)) || differs(this.last, bytes.charCodeAt(end - 1))) return false;
+    if (this.suffix !== undefined && endsWith(bytes, end, this.suffix)) return true;
     if (length > scratch.length) scratch = new Uint16Array(length);
     let bits = 0;
     for (let at = 0; at < length; at++) bits |= scratch[at] = escapeByte(bytes.charCodeAt(start + at));

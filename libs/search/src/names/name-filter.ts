@@ -49,12 +49,12 @@ export class NameFilter {
     return this.acceptsAt(type + name, 0, name.length + 1);
   }
 
-  /** False for most segments that hold no wanted name, at the cost of a few bit tests. */
-  mayMatch(segment: Segment): boolean {
+  /** False for most segments that hold no wanted name, at the cost of a few bit tests in the signature at `at`. */
+  mayMatch(segment: Segment, at = 0): boolean {
     const { hashes } = this;
     if (this.typeBits === 0) return false;
-    for (let index = 0; index < hashes.length; index++) if (mayHold(segment, hashes[index]!)) return true;
-    return hashes.length === 0 || !hasSignature(segment);
+    for (let index = 0; index < hashes.length; index++) if (mayHold(segment, hashes[index]!, at)) return true;
+    return hashes.length === 0 || !hasSignature(segment, at);
   }
 
   select(segment: Segment): Entries {

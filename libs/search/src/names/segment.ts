@@ -43,20 +43,25 @@ export function hashesOf(bytes: string): number[] {
   return Array.from({ length: Math.max(0, buffer.length - 2) }, (_, at) => hashOf(buffer.readUIntBE(at, 3)));
 }
 
-export function entriesStart(segment: Segment): number {
-  return 1 + segment.charCodeAt(0) * SIGNATURE_UNIT;
+/** With `at`, where the signature that begins there ends. */
+export function entriesStart(segment: Segment, at = 0): number {
+  return at + 1 + segment.charCodeAt(at) * SIGNATURE_UNIT;
+}
+
+export function signatureOf(segment: Segment): string {
+  return segment.slice(0, entriesStart(segment));
 }
 
 /** A segment has no signature when its names cannot be judged by their bytes. */
-export function hasSignature(segment: Segment): boolean {
-  return segment.charCodeAt(0) !== 0;
+export function hasSignature(segment: Segment, at = 0): boolean {
+  return segment.charCodeAt(at) !== 0;
 }
 
-export function mayHold(segment: Segment, hashes: number[]): boolean {
-  const bits = segment.charCodeAt(0) * SIGNATURE_UNIT * 8;
+export function mayHold(segment: Segment, hashes: number[], at: number): boolean {
+  const bits = segment.charCodeAt(at) * SIGNATURE_UNIT * 8;
   for (let index = 0; index < hashes.length; index++) {
     const bit = (hashes[index]! * bits) >>> 16;
-    if ((segment.charCodeAt(1 + (bit >> 3)) & (1 << (bit & 7))) === 0) return false;
+    if ((segment.charCodeAt(at + 1 + (bit >> 3)) & (1 << (bit & 7))) === 0) return false;
   }
   return true;
 }

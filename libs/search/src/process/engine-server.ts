@@ -17,9 +17,12 @@ import type { Delivery, FromEngine, ToEngine } from './messages';
 
 const UNACKNOWLEDGED = 4;
 const STATUS_MS = 200;
+const DELIVERIES_BETWEEN_SWEEPS = 16;
 
 /** A send fails only when the agent is gone, and then this process ends anyway. */
 const post = (message: FromEngine): void => void process.send?.(message, undefined, {}, () => {});
+
+let deliveries = 0;
 
 class RunningTask {
   readonly controller = new AbortController();
@@ -32,6 +35,8 @@ class RunningTask {
 
   async deliver(delivery: Delivery): Promise<void> {
     post({ type: 'delivery', id: this.id, delivery });
+    // Sent bytes lie outside the heap, where V8 would let tens of megabytes of them pile up.
+    if (++deliveries % DELIVERIES_BETWEEN_SWEEPS === 0) globalThis.gc?.({ type: 'minor' });
     if (--this.credit <= 0 && !this.controller.signal.aborted)
       await new Promise<void>((resume) => this.waiting.push(resume));
   }
@@ -117,7 +122,8 @@ export class EngineServer {
   private async *everyFile(): AsyncGenerator<BytePath[]> {
     const context = beginWalk(this.parts, { signal: new AbortController().signal, turns: 0 }, NO_REPORT);
     const { starts } = await findStartPaths(context, {}, { contents: false });
-    for await (const found of findCandidates(context, starts, { type: 'file' }, { types: [] })) {
+    const local = starts.filter(({ realPath }) => context.cache.mounts.mountOf(realPath).kind !== 'remote');
+    for await (const found of findCandidates(context, local, { type: 'file' }, { types: [] })) {
       yield found.map(({ realPath }) => realPath);
     }
   }

@@ -13,8 +13,14 @@ export type ToEngine =
   /** One delivery has been taken. */
   | { type: 'ack'; id: number };
 
+/** A batch whose JSON may still be in UTF-8. */
+export interface PackedBatch {
+  type: SearchBatch['type'];
+  json: string | Uint8Array;
+}
+
 /** What a task hands over as it goes. Each is acknowledged, so a slow reader slows only its own task. */
-export type Delivery = { batch: SearchBatch } | { opened: number } | { bytes: Uint8Array };
+export type Delivery = { batch: PackedBatch } | { opened: number } | { bytes: Uint8Array };
 
 export type TaskMessage =
   | { type: 'delivery'; id: number; delivery: Delivery }

@@ -6,17 +6,16 @@ import {
   type HostQuery,
   type SearchBatch,
 } from '@fleetfind/contracts';
-import type { Cutoff, HitChunk } from '../workers/jobs';
+import type { PackedBatch } from '../process/messages';
+import type { Cutoff } from '../workers/jobs';
+import { chunkOf, hitsIn, joinChunks, type HitChunk } from './hit-chunk';
 
 const BATCH_HITS = 500;
-/** In UTF-16 units, each of which takes up to three bytes. */
-const BATCH_LENGTH = 300_000;
+const BATCH_BYTES = 300_000;
 const LINGER_MS = 25;
 
-export type Send = (batch: SearchBatch) => Promise<void>;
+export type Send = (batch: PackedBatch) => Promise<void>;
 
-const parse = ({ json }: HitChunk): Hit[] => JSON.parse(`[${json}]`) as Hit[];
-const chunkOf = (hits: Hit[]): HitChunk => ({ json: JSON.stringify(hits).slice(1, -1), count: hits.length });
 const keyOf = (file: string, fileBytes: string | undefined): string => fileBytes ?? file;
 
 /** Applies a query's limit and sort, and gathers hits into batches. Batches leave in the order of the calls. */
@@ -26,7 +25,7 @@ export class HitOutput {
   private worst: Hit | undefined;
   /** Further lines of sorted hits, held until their files are sent. */
   private readonly heldLines = new Map<string, FileLines[]>();
-  private pending: string[] = [];
+  private pending: Uint8Array[] = [];
   private pendingHits = 0;
   private pendingLength = 0;
   private hasSent = false;
@@ -61,7 +60,7 @@ export class HitOutput {
   addChunks(chunks: HitChunk[]): Promise<void> {
     for (const chunk of chunks) {
       if (this.isClosed) break;
-      if (this.query.sort) this.rank(parse(chunk));
+      if (this.query.sort) this.rank(hitsIn(chunk));
       else this.admit(chunk);
     }
     return this.sending;
@@ -111,7 +110,7 @@ export class HitOutput {
 
   private admit(chunk: HitChunk): void {
     const cuts = chunk.count > this.room;
-    const kept = cuts ? chunkOf(parse(chunk).slice(0, this.room)) : chunk;
+    const kept = cuts ? chunkOf(hitsIn(chunk).slice(0, this.room)) : chunk;
     this.room -= kept.count;
     if (kept.count) this.gather(kept);
     if (!cuts) return;
@@ -135,7 +134,7 @@ export class HitOutput {
   }
 
   private gather({ json, count }: HitChunk): void {
-    if (this.pendingLength + json.length > BATCH_LENGTH || this.pendingHits + count > 2 * BATCH_HITS) this.flush();
+    if (this.pendingLength + json.length > BATCH_BYTES || this.pendingHits + count > 2 * BATCH_HITS) this.flush();
     this.pending.push(json);
     this.pendingHits += count;
     this.pendingLength += json.length;
@@ -148,12 +147,12 @@ export class HitOutput {
     clearTimeout(this.timer);
     this.timer = undefined;
     if (this.pending.length === 0) return;
-    void this.enqueue({ type: 'hits', json: `[${this.pending.join(',')}]` });
+    void this.enqueue({ type: 'hits', json: joinChunks(this.pending) });
     this.pending = [];
     this.pendingHits = this.pendingLength = 0;
   }
 
-  private enqueue(batch: SearchBatch): Promise<void> {
+  private enqueue(batch: PackedBatch): Promise<void> {
     this.hasSent = true;
     return (this.sending = this.sending.then(() => this.sendNow(batch)));
   }

@@ -40,8 +40,8 @@ export interface DirectoryCursor {
   /** Of the name between `start` and `end`, in the directory entered. */
   stat(bytes: BytePath, start?: number, end?: number): string | undefined;
   /**
-   * Of a directory, or of a name in it, without opening anything. It follows links on the way, so its answer may rule
-   * something out but must never be shown.
+   * Of a directory, or of a name in it, without opening it. It follows links on the way, so its answer may rule
+   * something out but must never be shown. Afterwards no directory is entered.
    */
   peek(directory: BytePath, bytes?: BytePath, start?: number, end?: number): string | undefined;
   readLink(name: BytePath): BytePath | undefined;

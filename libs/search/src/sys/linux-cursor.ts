@@ -13,6 +13,8 @@ const TO_LIST = constants.O_DIRECTORY | constants.O_NOFOLLOW | O_CLOEXEC;
 const TO_PASS = TO_LIST | O_PATH;
 const PATH_MAX = 4_096;
 const MOST_OPEN = 48;
+/** A path is looked up from an open directory at most about this many bytes above its end. */
+const PEEK_REACH = 40;
 const DOT = 0x2e;
 const SLASH = 0x2f;
 const WORD = 2 ** 32;
@@ -41,8 +43,9 @@ export class LinuxCursor implements DirectoryCursor {
   private readonly record: NativeBuffer;
   private readonly words: Int32Array;
   private device = 0;
-  /** The directory whose path `path` begins with. */
-  private peeked = '';
+  /** The directory that `path` leads to from `fd`, in its first `peekedLength` bytes. */
+  private peeked: BytePath | undefined;
+  private peekedLength = 0;
   fd = -1;
 
   constructor(private readonly linux: Linux) {
@@ -64,13 +67,7 @@ export class LinuxCursor implements DirectoryCursor {
   enter(path: BytePath, purpose: 'list' | 'stat'): string | undefined {
     const { open, linux } = this;
     const toList = purpose === 'list';
-    for (
-      let top = open.at(-1);
-      top && (!isWithin(path, top.path) || (toList && top.path === path));
-      top = open.at(-1)
-    ) {
-      this.close(open.pop()!.fd);
-    }
+    this.closeAllButAbove(path, !toList);
     for (let top = open.at(-1); top?.path.length !== path.length; top = open.at(-1)) {
       const start = top ? Math.max(1, top.path.length + Number(top.path !== '/')) : 0;
       const slash = top ? path.indexOf('/', start) : 1;
@@ -109,11 +106,39 @@ export class LinuxCursor implements DirectoryCursor {
   }
 
   peek(directory: BytePath, bytes = '', start = 0, end = bytes.length): string | undefined {
-    if (directory.length + end - start >= PATH_MAX) return 'ENAMETOOLONG';
-    if (directory !== this.peeked) this.path.bytes.write((this.peeked = directory), 'latin1');
-    this.path.bytes[directory.length] = bytes ? SLASH : 0;
-    copyName(bytes, start, end, this.path.bytes, directory.length + 1);
-    return this.statAt(this.path.address);
+    const error = directory === this.peeked ? undefined : this.approach(directory);
+    if (error) return error;
+    const { path, peekedLength } = this;
+    if (peekedLength + end - start >= PATH_MAX) return 'ENAMETOOLONG';
+    path.bytes[peekedLength] = bytes ? SLASH : 0;
+    copyName(bytes, start, end, path.bytes, peekedLength + 1);
+    return this.statAt(path.address);
+  }
+
+  /** Opens only distant ancestors, which many neighbours share, and spells the rest of the way. */
+  private approach(directory: BytePath): string | undefined {
+    this.closeAllButAbove(directory, false);
+    let base = this.open.at(-1)?.path.length ?? 0;
+    const near = directory.length - base > PEEK_REACH ? directory.lastIndexOf('/', directory.length - PEEK_REACH) : 0;
+    if (near > base) {
+      const error = this.enter(directory.slice(0, (base = near)), 'stat');
+      if (error) return error;
+    }
+    const from = base > 1 ? base + 1 : 0;
+    this.fd = this.open.at(-1)?.fd ?? AT_FDCWD;
+    this.peeked = directory;
+    this.peekedLength = directory.length - from;
+    copyName(directory, from, Math.min(directory.length, from + PATH_MAX), this.path.bytes, 0);
+    return undefined;
+  }
+
+  private closeAllButAbove(path: BytePath, orAt: boolean): void {
+    const { open } = this;
+    this.peeked = undefined;
+    for (let top = open.at(-1); top; top = open.at(-1)) {
+      if (isWithin(path, top.path) && (orAt || top.path.length < path.length)) return;
+      this.close(open.pop()!.fd);
+    }
   }
 
   private statAt(name: number): string | undefined {
@@ -148,6 +173,7 @@ export class LinuxCursor implements DirectoryCursor {
   release(): void {
     for (const { fd } of this.open.splice(0)) this.close(fd);
     this.fd = -1;
+    this.peeked = undefined;
   }
 
   private longAt(word: number): number {

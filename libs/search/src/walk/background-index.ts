@@ -22,6 +22,8 @@ export class BackgroundIndex {
 
   async build(): Promise<void> {
     await this.walk();
+    await this.parts.cache.startWatching({ signal: new AbortController().signal, turns: Infinity });
+    this.parts.cache.digest();
     this.state = 'ready';
     this.parts.cache.onOutdated = (): void => this.schedule();
   }

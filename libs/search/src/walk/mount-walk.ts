@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Digest } from '../cache/digest';
 import { PathTrail, type Directory } from '../cache/directory';
 import type { NameFilter, NameRules } from '../names/name-filter';
-import type { Entries, Segment } from '../names/segment';
-import { baseName, type BytePath } from '../paths/byte-path';
+import { entriesStart, type Entries, type Segment } from '../names/segment';
+import { baseName, parentOf, type BytePath } from '../paths/byte-path';
 import { isGone } from '../sys/directory-cursor';
 import type { Mount } from '../sys/mount-table';
 import { shownPath, type EntryBatch, type Place } from '../workers/jobs';
@@ -41,6 +42,7 @@ export class MountWalk {
   private readonly trail = new PathTrail();
   private readonly reads = new Set<Promise<void>>();
   private readonly boundaryNames: Set<BytePath> | undefined;
+  private readonly aboveBoundaries = new Set<BytePath>();
   private readonly isPlain: boolean;
   private failure: { error: unknown } | undefined;
   /** Doubles while workers answer every target, so that little is sent only to be handed back. */
@@ -52,6 +54,7 @@ export class MountWalk {
   ) {
     this.reached = [plan.top];
     if (plan.boundaries.size) this.boundaryNames = new Set([...plan.boundaries].map(baseName));
+    for (let path of plan.boundaries) while (path !== '/') this.aboveBoundaries.add((path = parentOf(path)));
     this.isPlain = !this.boundaryNames && !plan.rules.exclude?.length;
   }
 
@@ -103,6 +106,13 @@ export class MountWalk {
         this.unread.push(directory);
         continue;
       }
+      const { digest } = directory;
+      if (digest?.top === directory && this.coversAll(directory, digest)) {
+        scanned += digest.count;
+        left -= digest.size >> 3;
+        this.sift(digest);
+        continue;
+      }
       scanned += directory.count;
       const listed = directory.segments;
       for (let index = typeof listed === 'string' ? 0 : listed.length - 1; index >= 0; index--) {
@@ -119,6 +129,23 @@ export class MountWalk {
     this.context.report.scanned(scanned);
   }
 
+  private coversAll(top: Directory, digest: Digest): boolean {
+    const { deepest, rules } = this.plan;
+    if (digest.deepest > deepest) return false;
+    return this.isPlain || (!rules.exclude?.length && !this.aboveBoundaries.has(this.trail.pathOf(top)));
+  }
+
+  private sift({ signatures, segments, owners }: Digest): void {
+    const { filter } = this.plan;
+    for (let index = 0, at = 0; index < segments.length; index++, at = entriesStart(signatures, at)) {
+      if (!filter.mayMatch(signatures, at)) continue;
+      this.segments.push(segments[index]!);
+      this.owners.push(owners[index]!);
+    }
+    this.segments.reverse();
+    this.owners.reverse();
+  }
+
   private enters(directory: Directory): boolean {
     const { plan } = this;
     if (plan.filter.excludes(directory.name)) return false;
@@ -130,26 +157,51 @@ export class MountWalk {
   private startReads(): void {
     const { unread, reads } = this;
     for (let room = this.context.pool.size + 1 - reads.size; room > 0 && unread.length > 0; room--) {
-      const count = Math.min(this.targetsPerRead, Math.ceil(unread.length / room));
-      const read: Promise<void> = this.read(unread.splice(-count))
+      const read: Promise<void> = this.read(Math.ceil(unread.length / room))
         .catch((error: unknown) => void (this.failure = { error }))
         .finally(() => reads.delete(read));
       reads.add(read);
     }
   }
 
-  private async read(wanted: Directory[]): Promise<void> {
-    const { cache, owner, report, since } = this.context;
+  /** Takes up to `most` unread directories. Each brings along those below it whose stamps will need checking too. */
+  private takeTargets(most: number): { directories: Directory[]; isWanted: boolean[] } {
+    const { since } = this.context;
+    const { filter, deepest } = this.plan;
+    const directories: Directory[] = [];
+    const isWanted: boolean[] = [];
+    for (let taken = 0; taken < most && directories.length < this.targetsPerRead; taken++) {
+      const wanted = this.unread.pop()!;
+      // Another walk may have read it meanwhile.
+      if (wanted.trueAt > since) {
+        this.reached.push(wanted);
+        continue;
+      }
+      for (const left = [wanted]; left.length > 0 && directories.length < this.targetsPerRead;) {
+        const directory = left.pop()!;
+        directories.push(directory);
+        isWanted.push(directory === wanted);
+        if (!directory.stamp || directory.depth >= deepest) continue;
+        for (const child of directory.children) {
+          const stops = filter.excludes(child.name) || this.boundaryNames?.has(child.name);
+          if (child.stamp && child.trueAt <= since && !stops) left.push(child);
+        }
+      }
+    }
+    return { directories, isWanted };
+  }
+
+  private async read(most: number): Promise<void> {
+    const { cache, owner, report } = this.context;
     const { mount, rules, deepest, start } = this.plan;
-    // Another walk may have read some meanwhile.
-    this.reached.push(...wanted.filter((directory) => directory.trueAt > since));
-    const directories = wanted.filter((directory) => directory.trueAt <= since);
+    const { directories, isWanted } = this.takeTargets(most);
     if (directories.length === 0) return;
     const outcomes = await cache.read({ directories, mount, owner, rules, deepest });
     owner.signal.throwIfAborted();
     if (outcomes.length < directories.length) this.targetsPerRead = outcomes.length + 2;
     else if (outcomes.length >= this.targetsPerRead) this.targetsPerRead = Math.min(2 * outcomes.length, MOST_TARGETS);
     directories.forEach((directory, index) => {
+      if (!isWanted[index]) return;
       const outcome = outcomes[index];
       if (outcome === undefined) this.unread.push(directory);
       else if (typeof outcome !== 'string') this.reached.push(outcome);

@@ -2,6 +2,7 @@ import type { SiftJob } from '../content/sift-files';
 import type { NameRules } from '../names/name-filter';
 import type { Entries, EntryType, Segment } from '../names/segment';
 import type { BytePath } from '../paths/byte-path';
+import type { HitChunk } from '../results/hit-chunk';
 import type { MetadataFilter } from '../results/metadata-filter';
 import type { DirectoryCursor } from '../sys/directory-cursor';
 import type { Inotify } from '../sys/inotify';
@@ -27,7 +28,8 @@ export interface ReadTarget {
   stamp: number;
   /** How many levels below may be read ahead. */
   levels: number;
-  watch: 'never' | 'if-room' | 'again';
+  /** With `late`, it is watched even if its stamp still holds. */
+  watch: 'never' | 'if-room' | 'again' | 'late';
 }
 
 export interface Listing {
@@ -43,7 +45,7 @@ export interface Listing {
 }
 
 /** A listing, that the stamp still holds, or an error code. */
-export type ReadOutcome = Listing | { unchanged: true } | { error: string };
+export type ReadOutcome = Listing | { unchanged: true; watch: number } | { error: string };
 
 export interface Resolution {
   /** After an error, the rest of the path is appended as it was written. */
@@ -66,12 +68,6 @@ export interface Cutoff {
   timeWeight: number;
   rank: number;
   file: string;
-}
-
-/** Hits as JSON, without the enclosing brackets. */
-export interface HitChunk {
-  json: string;
-  count: number;
 }
 
 export interface Usage {

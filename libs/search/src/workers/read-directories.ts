@@ -42,8 +42,15 @@ class DirectoryReader {
 
   readTarget({ path, inode, stamp, levels, watch }: ReadTarget): ReadOutcome {
     const { cursor } = this.context;
-    if (stamp !== NO_STAMP && !cursor.peek(path) && cursor.inode() === inode && stampOf(cursor.status) === stamp) {
-      return { unchanged: true };
+    const holds = (): boolean => cursor.inode() === inode && stampOf(cursor.status) === stamp;
+    if (stamp !== NO_STAMP && watch !== 'late' && !cursor.peek(path) && holds()) {
+      return { unchanged: true, watch: NO_WATCH };
+    }
+    if (stamp !== NO_STAMP && watch === 'late' && !cursor.enter(path, 'stat')) {
+      // Armed before the check, so that no change can fall between the two.
+      const armed = this.arm(watch);
+      if (!cursor.stat('.') && holds()) return { unchanged: true, watch: armed };
+      if (armed !== NO_WATCH) this.context.inotify?.unwatch(armed);
     }
     return this.read(path, Math.min(levels, DEEPEST_READ_AHEAD), watch);
   }

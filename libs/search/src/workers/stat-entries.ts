@@ -1,24 +1,16 @@
 import type { Hit } from '@fleetfind/contracts';
 import { ENTRY_TYPES, type EntryType } from '../names/segment';
 import { joinPath, toText, type BytePath } from '../paths/byte-path';
+import { chunkOf, type HitChunk } from '../results/hit-chunk';
 import { passes } from '../results/metadata-filter';
 import { toHit, wholeMs } from '../results/to-hit';
 import { isGone, typeOfMode } from '../sys/directory-cursor';
-import {
-  shownPath,
-  type HitChunk,
-  type JobContext,
-  type JobOf,
-  type ResultOf,
-  type StatJob,
-  type UsageResult,
-} from './jobs';
+import { shownPath, type JobContext, type JobOf, type ResultOf, type StatJob, type UsageResult } from './jobs';
 
-const CHUNK_HITS = 250;
-const CHUNK_PATH_LENGTH = 40_000;
+const CHUNK_HITS = 500;
+const CHUNK_PATH_LENGTH = 60_000;
 const BLOCK_BYTES = 512;
 const FEW_ENTRIES_BYTES = 160;
-const SHORT_PATH = 200;
 const PEEK_COST = 3;
 
 /** Called with the entry's status in the cursor. Returning false ends the job. */
@@ -56,7 +48,7 @@ function statEntries(context: JobContext, job: StatJob, visit: Visitor, wanted =
     for (let start = 1, end = 0; start < entries.length; start = end + 2) {
       if (!proceed()) return unreadable;
       end = entries.indexOf('\0', start);
-      if (!isEntered && peekCredit > 0 && entries.length < FEW_ENTRIES_BYTES && directory.length < SHORT_PATH) {
+      if (!isEntered && peekCredit > 0 && entries.length < FEW_ENTRIES_BYTES) {
         const isRuledOut = !cursor.peek(directory, entries, start, end) && !isWanted();
         peekCredit += isRuledOut ? 1 : -PEEK_COST;
         if (isRuledOut) continue;
@@ -88,7 +80,7 @@ export function makeHits(context: JobContext, job: JobOf<'hits'>): ResultOf<'hit
   let pathLength = 0;
   let room = job.most;
   const seal = (): void => {
-    if (hits.length) chunks.push({ json: JSON.stringify(hits).slice(1, -1), count: hits.length });
+    if (hits.length) chunks.push(chunkOf(hits));
     hits = [];
     pathLength = 0;
   };
