@@ -2,6 +2,7 @@ export { describeQuery, summarise } from './summary/summarise';
 export { turnNote } from './summary/voice';
 export { languageOf } from './language';
 export { planByRules } from './rules/plan-by-rules';
+export { warmUpRules } from './rules/warm-up';
 export { ChatClient } from './model/chat-client';
 export { modelEnvShape, toModelSettings, type ModelSettings } from './model/model-settings';
 export type { EarlierTurn, ModelTask } from './model/model-task';

@@ -1,6 +1,6 @@
 import type { Action, Content, Query } from '@fleetfind/contracts';
 import { isDeepStrictEqual } from 'node:util';
-import { placeLoose } from './loose-values';
+import { placeLoose, placeSecondName } from './loose-values';
 import { Refusal, type Clause, type Cue, type Noun } from './meaning';
 import { namesOf } from './name-globs';
 import { permOf } from './permission-bits';
@@ -43,7 +43,7 @@ const textOf = (clauses: Clause[]): string => clauses.map(({ text }) => text).jo
 
 export function assemble(parsed: Clause[]): Draft {
   const cues = new Set(parsed.flatMap(({ cue }) => cue ?? []));
-  const clauses = parsed.map((clause) => placeLoose(clause, parsed));
+  const clauses = parsed.map((clause) => placeLoose(clause, parsed)).map(placeSecondName);
   const nouns = new Set(clauses.flatMap(({ noun }) => noun ?? []));
   const draft: Draft = { query: {}, content: {}, cues, nouns, openTimes: [] };
   const { query } = draft;
@@ -78,7 +78,8 @@ export function assemble(parsed: Clause[]): Draft {
     // "Setgid files with mode 644" spells out one mode in two parts.
     const isSpecial = query.perm?.match === 'exact' && perm.match === 'all' && perm.mode.endsWith('000');
     if (isSpecial) query.perm = { mode: perm.mode.charAt(0) + query.perm?.mode.slice(1), match: 'exact' };
-    else merge(query, { perm }, textOf(granting));
+    // "Readable by its owner (600)" says one thing twice.
+    else if (query.perm?.mode !== perm.mode || perm.match === 'any') merge(query, { perm }, textOf(granting));
     // A whole mode already says which bits are off.
     const off =
       Object.keys(query.not ?? {}).join() === 'perm' && query.not?.perm?.match === 'any'

@@ -67,7 +67,8 @@ function piecesOf(text: string, isWord: (word: string) => boolean): string[] {
     /^(top|last|past|depth|maxdepth|uid|gid)(\d+)([a-z]*)$/i.exec(text) ??
     /^(\d\d?:\d\d(?::\d\d)?)([-~])(\d\d?:\d\d(?::\d\d)?)$/.exec(text) ??
     /^(\d+)(-)(bytes?|days?|levels?|hours?|weeks?|length|size)(?:(-)(old))?$/.exec(text) ??
-    /^(sub)(-)(\d.*)$/.exec(text);
+    /^(sub)(-)(\d.*)$/.exec(text) ??
+    /^(non)(-)(\*?\.\w+)$/.exec(text);
   if (parts)
     return parts
       .slice(1)
@@ -101,14 +102,17 @@ function runAtoms(run: string, start: number, isPrefix: boolean, isWord: (word: 
     const lead = /^(?:[:=]|[!?](?=\/))(?=.)/.exec(part)?.[0] ?? '';
     let end = part.length;
     // A question mark ends a sentence, unless the word is a glob anyway.
-    const closers = /[*?].*[^?!.]/.test(part.slice(0, 256)) && part.endsWith('??') ? '.:!,' : '.:!,?';
+    const closers = /[*?].*[^?!.]/.test(part.slice(0, 256)) && /[?.]\?$/.test(part) ? '.:!,' : '.:!,?';
     while (endsSentence && end > lead.length && closers.includes(part.charAt(end - 1))) end--;
     if (part.endsWith('/..')) end = part.length;
     const owns = /.['’]s$/.test(part.slice(0, end)) ? part.slice(end - 2, end) : '';
     const text = part.slice(lead.length, end - owns.length);
     if (lead) push(lead, 'mark');
     const pieces = text ? piecesOf(text, isWord) : [];
-    pieces.forEach((piece, index) => push(piece, kindOf(piece), index ? undefined : { text, atoms: pieces.length }));
+    // Each ending in non-.txt or .c/.h is a value by itself.
+    const runOf = (piece: string, index: number): Atom['whole'] =>
+      /^\*?\.[a-z]/i.test(piece) ? { text: piece, atoms: 1 } : index === 0 ? { text, atoms: pieces.length } : undefined;
+    pieces.forEach((piece, index) => push(piece, kindOf(piece), runOf(piece, index)));
     if (owns) push(owns, 'mark');
     if (end < part.length) push(part.charAt(end), 'mark');
     at += Math.max(0, part.length - end - 1);
@@ -140,7 +144,7 @@ export function atomsOf(message: string, isWord: (word: string) => boolean, limi
       // An opening quote may follow a mark directly, as in name:'x'.
       const run = readRun(text, at).replace(/(?<=[(,:=])'.*/, '');
       const kind = HAN.test(character) ? 'han' : 'mark';
-      const isPrefix = /^[开打]头/.test(text.slice(at + run.length, at + run.length + 2));
+      const isPrefix = run !== '.' && /^ ?[开打]头/.test(text.slice(at + run.length, at + run.length + 3));
       if (run) atoms.push(...runAtoms(run, at, isPrefix, isWord));
       else atoms.push({ kind, text: character, start: at, end: at + character.length });
       at += run.length || character.length;

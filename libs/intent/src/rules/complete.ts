@@ -54,6 +54,7 @@ function placeCounting({ query, content, cues }: Draft, searchesLines: boolean):
     for (const field of ['sort', 'limit', 'type'] as const) delete query[field];
   }
   // "What takes the space? The 5 largest" asks for files.
+  if (query.totals?.by === 'directory' && query.limit) query.sort ??= 'largest';
   if (query.sort) delete query.totals;
   if (query.totals && cues.has('per-host')) query.totals = { by: 'host' };
   if (query.totals?.by === 'directory' && query.maxDepth) {
@@ -86,6 +87,8 @@ export function complete(draft: Draft, base: Query | undefined, message: string)
   placeVagueWords(draft, message);
   placeCounting(draft, searchesLines);
   if (searchesLines && query.type === 'any') delete query.type;
+  // "Directories without an index.html" is about what they hold, and not about their names.
+  if (cues.has('lacking') && query.type === 'directory') throw new Refusal('inexpressible', message);
   const lacksText = !searchesLines && (Object.keys(content).length > 0 || cues.has('grep'));
   const needsFile = query.hash || action?.kind === 'preview' || action?.kind === 'download';
   if (lacksText || (needsFile && !base && !query.names && !query.paths)) throw new Refusal('incomplete', message);

@@ -18,6 +18,9 @@ function roleOf({ items }: ValueList, cue: Cue | undefined, others: Clause[]): '
   if (has(({ name }) => name))
     return cue === 'search' || isQuoted || (cue ? isMarked : every(TEXT_LIKE)) ? 'text' : undefined;
   if (cue && has(({ noun }) => noun === 'directory')) return 'name';
+  // Nobody reads a whole system to find one word.
+  if (cue && !hasFiles && !every(TEXT_LIKE) && every(/^[\w.-]+$/) && has(({ fields }) => fields?.paths?.join() === '/'))
+    return 'name';
   if (!isMarked) return undefined;
   if (every(TEXT_LIKE) || has((other) => other.cue === 'count') || (cue === 'search' && hasFiles)) return 'text';
   if (every(/\.[a-z]\w*$/i)) return every(/\.(?:com|net|org|io|cn|internal)$/) ? 'text' : 'name';
@@ -42,4 +45,17 @@ export function placeLoose(clause: Clause, clauses: Clause[]): Clause {
   const name = role && globsOfPart('whole', loose.items, false);
   if (!name) throw new Refusal(shown.startsWith('-') ? 'unknown' : 'name-or-text', shown);
   return { text, name };
+}
+
+/** In "search *.xml for log4j.properties" the files are already named, so the second name is text. */
+export function placeSecondName(clause: Clause, at: number, clauses: Clause[]): Clause {
+  const { name, text } = clause;
+  const earlier = clauses.slice(0, at);
+  const isBare =
+    name?.part === 'whole' && name.globs.join() === text.replace(/^["'`“‘]|["'`”’]$/g, '') && !/[*?]/.test(text);
+  const lead = earlier.findLast((other) => !/^(?:一?下|the)$/.test(other.text));
+  const isSought = lead?.cue === 'search' || (lead?.text === 'for' && earlier.some(({ cue }) => cue === 'search'));
+  return isBare && isSought && earlier.some((other) => other.name)
+    ? { text, content: { pattern: name.globs.join() } }
+    : clause;
 }

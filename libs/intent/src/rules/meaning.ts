@@ -41,6 +41,7 @@ export type Cue =
   | 'grep'
   | 'lines'
   | 'holding'
+  | 'lacking'
   | 'listing'
   | 'logs'
   | 'events'

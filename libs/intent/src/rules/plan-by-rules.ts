@@ -18,7 +18,7 @@ import { parse } from './parse';
 import { savedSearchIn, splitSaving } from './saved-searches';
 
 /** The fault to report when a request has several. */
-const GRAVEST: Fault[] = ['change', 'inexpressible', 'unknown', 'either', 'relative-path', 'vague'];
+const GRAVEST: Fault[] = ['change', 'inexpressible', 'unknown', 'either', 'relative-path', 'name-or-text', 'vague'];
 /** Cues that ask for something by themselves, given an earlier search. */
 const LEANING: Cue[] = ['more', 'every-host', 'any-time', 'count', 'refine'];
 const ASKS_HOW =
@@ -50,6 +50,18 @@ function planSentence(message: string, context: PlanContext): Plan {
   if (cues.has('search') && conditions === 1 && query.paths && nouns.size === 0 && /\bfor\s/i.test(message) && !base) {
     throw new Refusal('incomplete', message);
   }
+  // "The system is slow" names a place, but asks for nothing in it.
+  if (
+    conditions === 1 &&
+    query.paths?.join() === '/' &&
+    !message.includes('/') &&
+    nouns.size === 0 &&
+    !base &&
+    !cues.has('listing') &&
+    !cues.has('count') &&
+    !cues.has('big')
+  )
+    throw new Refusal('incomplete', message);
   complete(draft, base, message);
   if (base) return { query: refine(base, draft), action };
   return { query: content.pattern ? { ...query, content: { ...content, pattern: content.pattern } } : query, action };

@@ -14,6 +14,8 @@ function sought(m: Match): ValueList {
   return { items: [...m.all('forced', 'literal'), ...paths], both: false };
 }
 
+const isOrdinary = (m: Match): boolean => sought(m).items.some(({ text, quoted }) => !quoted && /^[a-z ]+$/.test(text));
+
 function holding(m: Match): Meaning {
   const list = sought(m);
   if (list.both && list.items.length > 1) return { fault: 'inexpressible' };
@@ -38,11 +40,19 @@ function holdingIfPlain(m: Match): Meaning | undefined {
   return isPlain ? holding(m) : undefined;
 }
 
-const loose = (m: Match): Meaning => ({ loose: m.get('texts'), cue: m.has('FIND') ? 'find' : 'search' });
+function loose(m: Match): Meaning | undefined {
+  const isOneCharacter = m.get('texts').items.some(({ text, quoted }) => !quoted && /^\p{Script=Han}$/u.test(text));
+  return isOneCharacter ? undefined : { loose: m.get('texts'), cue: m.has('FIND') ? 'find' : 'search' };
+}
+
+function anchored(m: Match): Meaning {
+  const text = escapeRegex(m.get('value', 'forced', 'phrase').text);
+  return { content: { pattern: m.has('STARTS', 'AT_START') ? `^${text}` : `${text}$`, regex: true }, cue: 'lines' };
+}
 
 export const CONTENTS = [
   clause(
-    `(CONTENT INSIDE?)? (NOT? CONTAIN | LACK) (LINES (WITH | MATCH)?)? ${LABEL}* ${SOUGHT} (TEXT | LINES | CONTENT)?`,
+    `((CONTENT | TEXT) INSIDE?)? (NOT? CONTAIN | LACK) (LINES (WITH | MATCH)? | CONTENT)? ${LABEL}* ${SOUGHT} (TEXT | LINES | CONTENT)?`,
     holding,
   ),
   clause(
@@ -56,28 +66,47 @@ export const CONTENTS = [
         : holding(m),
   ),
   clause(
-    `(NOT? (WITH | MATCH | FOR) | NOT)? ${LABEL}+ MATCH? (${SOUGHT} | path) TEXT?`,
+    `(NOT? (WITH | MATCH | FOR) | NOT)? !(&TEXT KIND) ${LABEL}+ MATCH? (${SOUGHT} | path) TEXT?`,
     (m) =>
-      m.has('PATTERN') && !m.has('TEXT', 'REGEX') && sought(m).items[0]?.text.startsWith('*') ? undefined : holding(m),
+      m.has('PATTERN') && !m.has('TEXT', 'REGEX') && (m.has('forced') || sought(m).items[0]?.text.startsWith('*'))
+        ? undefined
+        : holding(m),
     1.1,
   ),
   clause(
     '(NOT? WITH | NOT)? !numeral texts (TEXT | REGEX) | (NOT? WITH | NOT) !fileName texts CONTENT | FOR texts LINES',
-    holding,
+    // "Accented characters" and "a numeric value" describe text, and do not give it.
+    (m) =>
+      isOrdinary(m) && m.has('TEXT') && !/string|keyword|text|\p{Script=Han}/u.test(m.word('TEXT'))
+        ? undefined
+        : holding(m),
     1.2,
   ),
-  clause('(NOT? (WITH | MATCH) | &WITHOUT NOT) texts LINES?', holdingIfPlain, 1.5),
-  clause(`GREP FILLER? FOR? ${LABEL}* texts`, (m) => ({ ...holding(m), cue: 'grep' })),
+  clause('(NOT? (WITH | MATCH) | &WITHOUT NOT) !grant texts LINES?', holdingIfPlain, 1.5),
+  clause('(CONTAIN | WITH)? LINES (STARTS | ENDS) TEXT? (value | forced | phrase)', anchored),
+  clause('BY? (value | phrase) (AT_START | AT_END) LINES', anchored),
+  clause(`GREP FILLER? CASE_BLIND? FOR? ${LABEL}* texts`, (m) => ({ ...holding(m), cue: 'grep' })),
+  // One looks 里 a directory for text, and 下 it for files.
+  clause(
+    'IN? paths DIR? DEEP_INSIDE SEARCH INSIDE? !(fileName | KIND | LOGS) value &(END | STOP | COMMA)',
+    (m) => ({ fields: { paths: m.get('paths') }, content: { pattern: m.get('value').text } }),
+    2.5,
+  ),
   clause('REPORTS &(literal | MESSAGE) texts | GREP FOR? &CHANGE forced &IN', holding),
-  clause('(SEARCH | FIND) CONTENT texts | CONTENT (SEARCH | FIND) FOR? texts', holding),
+  clause('(SEARCH | FIND) CONTENT texts | CONTENT (SEARCH | FIND) FOR? texts | MATCH texts (CONTENT | LINES)', holding),
   clause(
     '(SEARCH | FIND | FOR) FOR? literal &(IN !SYSTEM (EVERY | REGULAR | SLASH)* (FILE | LOGS | names))',
     (m) => (/\*/.test(m.get('literal').text) ? undefined : holding(m)),
     0.9,
   ),
-  clause('TEXT? texts (APPEARS | CONTAIN &(COUNT | END))', holding, 1.5),
+  clause('TEXT? texts (NOT? APPEARS | CONTAIN &(COUNT | END))', holding, 1.5),
   clause('(SEARCH | FIND | FOR) FOR? &literal texts', loose, 2.2),
-  clause('(SEARCH | FIND | FOR) FOR? texts', loose, 5),
+  // In 搜索可疑的文件 the word describes the files.
+  clause(
+    '(SEARCH | FIND | FOR) (FOR | INSIDE)? texts !POSSESSIVE &(END | STOP | COMMA | OPEN | IN | ON | INSIDE | AND | FILLER | EXCEPT | CASE_BLIND | CASE_EXACT | RECURSIVE | WITH | path | hosts | span)',
+    loose,
+    5,
+  ),
   clause('literal', (m) => ({ loose: { items: [m.get('literal')], both: false } }), 3),
   clause(
     'MESSAGE TOPIC?',
@@ -129,7 +158,13 @@ export const CONTENTS = [
     1.5,
   ),
   clause('(BY | WITH | AS)? REGEX', { content: { regex: true } }, 1.5),
-  clause('OR? CASE_BLIND (SEARCH | MATCH)? | NOT CASE_EXACT', {}, 0.5),
+  clause('OR? CASE_BLIND (SEARCH | MATCH | CASE)* | NOT (WITH | FILLER)? CASE_EXACT', {}, 0.5),
+  clause(
+    '(EXCEPT | HEEDLESS | NOT HEEDING) (CASE_DETAIL | SLASH | OR | AND)* CASE (CASE | CASE_DETAIL | IN? (NAME | TEXT))*',
+    {},
+    0.5,
+  ),
+  clause('CASE_DETAIL* CASE CASE_DETAIL* (LEFT_OUT | IRRELEVANT)', {}, 0.5),
   clause('CASE_EXACT', { fields: { caseSensitive: true } }),
   clause('GREP | (SEARCH | FIND | IN)? CONTENT', (m) => (m.has('GREP', 'SEARCH', 'IN') ? { cue: 'grep' } : {}), 1.4),
   clause('LINES', { cue: 'lines' }, 1.2),

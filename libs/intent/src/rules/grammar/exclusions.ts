@@ -2,6 +2,7 @@ import type { Meaning } from '../meaning';
 import { globOfValue, globsOfPart } from '../name-globs';
 import { clause, term, type Match } from '../production';
 import { ITS_NAME, LABELLED } from './names';
+import { isDescriptive } from './values';
 
 const FOLDER = '((DIR | DIRS | SUBDIRS | PATH) TREE?)';
 const AFTER = `(FILE | ${FOLDER})? INSIDE? FILE?`;
@@ -16,18 +17,34 @@ function skipped(m: Match): Meaning {
   return globs.some((glob) => glob.includes('/')) ? { fault: 'inexpressible' } : excluded(globs);
 }
 
-function plainNames(m: Match): string[] {
+function plainNames(m: Match): string[] | undefined {
   const values = m.has('values') ? m.get('values').items : m.all('forced');
+  if (values.some((value) => isDescriptive(value) && /(?:ed|ing|ble|ous)$/.test(value.text)) && !m.has('DIR'))
+    return undefined;
   const texts = values.map(({ text }) => text.replace(/^\.\/|\/$/g, ''));
   return m.has('DIR', 'DIRS', 'SUBDIRS') ? texts : texts.flatMap((text) => globOfValue(text).globs);
+}
+
+function partButNotPart(m: Match): Meaning | undefined {
+  const [name, unwanted] = m
+    .all('values')
+    .map(({ items, both }, index) => globsOfPart('middle', items, both && index === 0));
+  return name && unwanted && { name, ...excluded(unwanted.globs) };
 }
 
 export const EXCLUSIONS = [
   // In "skip the tmp directory", tmp is a name and not an ending.
   term('skipped', `${FOLDER} values | (values | forced) ${FOLDER} INSIDE? FILE?`, plainNames),
   term('skipped', `(${FOLDER} (WITH &NAME)? | WITH)? names ${AFTER}`, (m) => m.get('names').globs, 0.15),
+  term(
+    'skipped',
+    'value ((COMMA | COMMA? (AND | OR)) value)+ (DIRS | DIR)',
+    (m) => m.all('value').map(({ text }) => text.replace(/^\.\/|\/$/g, '')),
+    -0.5,
+  ),
   term('skipped', `!(KIND FILE) values ${AFTER}`, plainNames, 0.1),
   term('skipped', `${FOLDER}? paths ${AFTER}`, (m) => m.get('paths')),
+  term('skipped', 'KIND &fileName names FILE?', (m) => m.get('names').globs),
   term('skipped', 'DIR_NAME !FILE', (m) => [m.text]),
   term('skipped', 'LOGS FILE?', () => ['*.log']),
 
@@ -37,7 +54,16 @@ export const EXCLUSIONS = [
     0.7,
   ),
   clause(`NOT DASH? ${NOT_LEAD} &(${FOLDER} names | LOGS | values ${FOLDER}) skipped`, skipped, 0.75),
-  clause(`NOT DASH? ${NOT_LEAD} WITH? names FILE?`, (m) => excluded(m.get('names').globs), 0.9),
+  clause(
+    `NOT DASH? ${NOT_LEAD} WITH? names FILE?`,
+    (m) => ({
+      ...excluded(m.get('names').globs),
+      cue: /^(?:without|w\/o|no|没有?|无)\s*(?:an? )?[\w.*-]+(?: files?|\s*文件)?$/i.test(m.text)
+        ? 'lacking'
+        : undefined,
+    }),
+    0.9,
+  ),
   // A comma before this form parts clauses, as in "js文件，node_modules不要".
   clause(
     'skipped LEFT_OUT &(END | COMMA | STOP | FILE | FILLER)',
@@ -45,13 +71,22 @@ export const EXCLUSIONS = [
     0.7,
   ),
   clause(
-    `${ITS_NAME} INSIDE? NOT (name | (CONTAIN | WITH) ${LABELLED} values | (MATCH PATTERN?)? values)`,
+    `${ITS_NAME} INSIDE? NOT (names | (CONTAIN | WITH) ${LABELLED} values | (MATCH PATTERN?)? values)`,
     (m) => {
       const part = m.has('CONTAIN', 'WITH') ? 'middle' : 'whole';
-      const test = m.has('name') ? m.get('name') : globsOfPart(part, m.get('values').items, false);
+      const test = m.has('names') ? m.get('names') : globsOfPart(part, m.get('values').items, false);
       return test && excluded(test.globs);
     },
     0.9,
+  ),
+  // The second verb is still about the name.
+  clause(
+    `${ITS_NAME} INSIDE? (CONTAIN | WITH) ${LABELLED} values COMMA? (BUT | AND) NOT (CONTAIN | WITH | !fileName) ${LABELLED} values`,
+    partButNotPart,
+  ),
+  clause(
+    `(CONTAIN | WITH) ${LABELLED} values IN ${ITS_NAME} COMMA? (BUT | AND) NOT !fileName ${LABELLED} values`,
+    partButNotPart,
   ),
   clause('EXT NOT values', (m) => {
     const test = globsOfPart('extension', m.get('values').items, false);
@@ -59,5 +94,9 @@ export const EXCLUSIONS = [
   }),
   clause(`FILE BUT !(NOT | ONLY) ${LEAD} skipped`, skipped),
   clause('&START NOT &DIR_NAME skipped', skipped),
+  clause('values THESE_SEVERAL (DIR | FILE)? LEFT_OUT', (m) => {
+    const globs = plainNames(m);
+    return globs && !/[,，]/.test(m.text) ? excluded(globs) : undefined;
+  }),
   clause('VISIBLE', excluded(['.*'])),
 ];

@@ -61,7 +61,9 @@ export const HOSTS = [
     return word ? groupSelectors(word, m.context.hosts) : undefined;
   }),
 
-  clause('ON? EVERY? hosts (UPON | INSIDE)?', (m) => on(m.get('hosts'))),
+  clause('ENVIRONMENT &host', {}),
+  clause(`BETWEEN hosts RANGE_END?`, (m) => on(m.get('hosts'))),
+  clause('ON? EVERY? hosts (UPON | INSIDE)? | ON hosts POSSESSIVE', (m) => on(m.get('hosts'))),
   clause(`(ON HOST? | HOST) (value | forced) (${JOIN} value)* UPON? | (value | forced) (${JOIN} value)* UPON`, (m) => {
     const { hosts } = m.context;
     const isMarked = m.has('UPON', 'HOST') || /^on\b/i.test(m.text);

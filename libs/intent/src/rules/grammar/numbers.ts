@@ -50,7 +50,7 @@ export const NUMBERS = [
   term('number', 'numeral (PIECES | PIECES? AND? HALF)?', (m) => m.get('numeral') + (m.has('HALF') ? 0.5 : 0)),
   term('number', 'numeral TIMES numeral', (m) => m.all('numeral').reduce((left, right) => left * right)),
   term('number', 'HALF PIECES?', () => 0.5),
-  term('count', 'FEW', (m) => Number(m.word('FEW'))),
+  term('count', 'FEW', (m) => (Number(m.word('FEW')) >= 1 ? Number(m.word('FEW')) : undefined)),
   term('number', 'FEW', (m) => Number(m.word('FEW'))),
   term('number', 'ONE', () => 1, 0.1),
   term('count', 'numeral PIECES?', (m) => {

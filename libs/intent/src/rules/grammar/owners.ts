@@ -22,18 +22,18 @@ export const OWNERS = [
       : undefined;
   }),
   clause(
-    `${NEGATED} (OWNED USER? (NAMED | WITH USER)? account USER? OWNS? | USER (POSSESSIVE USER)? (NAMED | SET | ALSO)? NOT? account OWNS? | account USER OWNS? | account DASH? OWNS)`,
+    `${NEGATED} (OWNED USER? (NAMED | WITH USER)? account USER? OWNS? | USER (POSSESSIVE USER)? (NAMED | SET | ALSO)? NOT? account OWNS? | BY? account USER OWNS? | BY? account DASH? OWNS | BY USER account OWNS)`,
     (m) => owned(m, 'owner'),
   ),
   clause(
-    `${NEGATED} (OWNED | IN | GROUP DASH? OWNED)? (GROUP (NAMED | SET | ALSO | WITH GROUP)? NOT? account | account GROUP)`,
+    `${NEGATED} (OWNED | IN | GROUP DASH? OWNED)? (GROUP (NAMED | SET | ALSO | WITH GROUP)? NOT? account | account GROUP | BY (account GROUP | GROUP account) OWNS)`,
     (m) => owned(m, 'group'),
   ),
   clause('(OWNED (SOMEONE | OTHERS | USER)? | USER) EXCEPT account', (m) => owned(m, 'owner'), 0.6),
   clause('GROUP DASH? OWNED account', (m) => owned(m, 'group')),
   clause('USER AND GROUP account', (m) => ({ fields: { owner: m.get('account'), group: m.get('account') } })),
   clause(
-    `${NEGATED} !EXTENSION account POSSESSIVE`,
+    `${NEGATED} !(EXTENSION | host) account POSSESSIVE`,
     (m) => (m.text.endsWith('s') || m.get('account') === 'root' ? owned(m, 'owner') : undefined),
     1.2,
   ),
@@ -42,6 +42,8 @@ export const OWNERS = [
     (m) => owned(m, 'owner'),
     2.5,
   ),
+  clause('USER account POSSESSIVE', (m) => owned(m, 'owner')),
+  clause('NOT DASH ROOT OWNS?', { fields: { not: { owner: 'root' } } }),
   clause('FILE OF ROOT &(IN | END | STOP)', { fields: { owner: 'root' } }),
   clause('OWNED value', (m) => {
     const [owner, group] = m.get('value').text.split(':');

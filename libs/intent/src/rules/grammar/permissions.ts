@@ -5,7 +5,7 @@ import { clause, scanned, term, type Match } from '../production';
 
 const CLASSES = { USER: 0o700, GROUP: 0o070, OTHERS: 0o007, EVERYONE: 0o777, SOMEONE: 0o777 };
 const USUAL_MODE = /^[01246](?:[467][04-7][04-7]|555)$/;
-const PERSON = '(FILE POSSESSIVE?)? (USER | GROUP | OTHERS | EVERYONE | SOMEONE)';
+const PERSON = '(FILE POSSESSIVE?)? (USER | GROUP | OTHERS | EVERYONE | SOMEONE | PARTY)';
 const JOIN = '(COMMA | SLASH | DASH | COMMA? (AND | OR))';
 
 function modeOf(text: string): string | undefined {
@@ -28,6 +28,17 @@ function rightsOfPeople(m: Match): Grant {
   return { bits: rights.bits & people.bits, classes: people.classes, any: rights.any || people.any };
 }
 
+/** "Writable by the owner only" also says who may not. */
+function grantedOnly({ bits, classes, any }: Grant): Meaning | undefined {
+  const rights = ((bits >> 6) | (bits >> 3) | bits) & 0o7;
+  if (any || classes === 0o777) return undefined;
+  if (rights >= 0o6) return { fields: { perm: { mode: octal(bits), match: 'exact' } } };
+  return {
+    grant: { bits, classes, any },
+    fields: { not: { perm: { mode: octal((rights * 0o111) & ~classes), match: 'any' } } },
+  };
+}
+
 const NEGATED = '((NOT | EXCEPT FILE?) (DASH | WITH)?)?';
 
 export const PERMISSIONS = [
@@ -40,7 +51,10 @@ export const PERMISSIONS = [
     return { bits: right * 0o111, classes: 0o777, any: m.has('OR') };
   }),
   term('people', `BOTH? ${PERSON} (${JOIN} (BY | FOR | TO)? (${PERSON} | BOTH))*`, (m) => {
-    const classes = Object.entries(CLASSES).reduce((bits, [name, mask]) => (m.has(name) ? bits | mask : bits), 0);
+    const classes = Object.entries(CLASSES).reduce(
+      (bits, [name, mask]) => (m.has(name) ? bits | mask : bits),
+      m.words('PARTY').reduce((bits, mask) => bits | Number.parseInt(mask, 8), 0),
+    );
     return { bits: classes, classes, any: m.has('OR', 'SOMEONE') };
   }),
   term('grant', 'rights (BY | FOR | TO) people (OPEN people CLOSE)? SET?', rightsOfPeople),
@@ -49,6 +63,7 @@ export const PERMISSIONS = [
     `!ALL FOR? &(${PERSON} !${JOIN} | ${PERSON} DASH) people (DASH | WITH | PERM+)? rights`,
     rightsOfPeople,
   ),
+  term('grant', '&EVERYONE people CAN_DO rights', rightsOfPeople),
   // Dearer, so that in "for owner and group, and others can read" the group stays with the owner.
   term('grant', '!ALL FOR? people (DASH | WITH | PERM+)? rights', rightsOfPeople, 1.5),
   term('grant', 'value', (m) => symbolicGrant(m.get('value').text)),
@@ -58,6 +73,12 @@ export const PERMISSIONS = [
     const grant = m.get('grant');
     return { grant, fields: { not: { perm: { mode: octal(m.get('rights').bits & grant.classes), match: 'any' } } } };
   }),
+  clause('grant ONLY &(END | STOP | COMMA | IN) | ONLY &people grant', (m) => grantedOnly(m.get('grant')), 0.9),
+  clause(
+    'rights ONLY (BY | FOR | TO) people | rights (BY | FOR | TO) ONLY people',
+    (m) => grantedOnly(rightsOfPeople(m)),
+    0.9,
+  ),
   clause('FOR? people NOT WITH? rights', (m) =>
     granted({ ...m.get('rights'), bits: m.get('rights').bits & m.get('people').bits }, m),
   ),
@@ -72,18 +93,28 @@ export const PERMISSIONS = [
     },
     1.5,
   ),
+  clause('ANY_OF rights', (m) => ({ grant: { ...m.get('rights'), any: true } })),
   clause('READ_ONLY', { fields: { not: { perm: { mode: '0222', match: 'any' } } } }, 1.2),
-  clause(`${NEGATED} PERM? SPECIAL PERM* (FILE? ${JOIN} SPECIAL PERM*)* SET? PROGRAMS?`, (m) => {
+  // "Setuid and setgid files" are two sorts of file.
+  clause(`${NEGATED} WITH? BOTH? PERM? SPECIAL PERM* (FILE? ${JOIN} SPECIAL PERM*)* SET? PROGRAMS?`, (m) => {
     const bits = m.words('SPECIAL').reduce((all, each) => all | Number.parseInt(each, 8), 0);
-    return granted({ bits, classes: 0, any: m.has('OR', 'SLASH', 'FILE') }, m);
+    return granted(
+      {
+        bits,
+        classes: 0,
+        any: m.has('OR', 'SLASH', 'FILE') || (m.has('AND') && !m.has('PERM', 'SET', 'BOTH', 'WITH')),
+      },
+      m,
+    );
   }),
   clause(
-    `${NEGATED} (ABOVE? EXACTLY? PERM+ (SET | NOT | EXCEPT | ABOVE)? EXACTLY? mode PERM? SET? EXACTLY? | (ABOVE | EXACTLY)? mode AS? PERM+ SET?)`,
+    `${NEGATED} (ABOVE? EXACTLY? PERM+ (SET AS? | AS | NOT EXACTLY? SET? | EXCEPT | SET? ABOVE | CONTAIN | MATCH)? EXACTLY? mode PERM? SET? EXACTLY? | (ABOVE | EXACTLY)? mode AS? PERM+ SET?)`,
     (m) =>
       m.has('ABOVE') && !/at least|至少|起码|minimum/i.test(m.text)
         ? undefined
-        : tested({ mode: m.get('mode'), match: m.has('ABOVE') ? 'all' : 'exact' }, m),
+        : tested({ mode: m.get('mode'), match: m.has('ABOVE', 'CONTAIN') ? 'all' : 'exact' }, m),
   ),
+  clause('PERM+ mode OR_MORE | mode PERM* OR_MORE PERM+', (m) => tested({ mode: m.get('mode'), match: 'all' }, m)),
   // A bare number is a mode only if it is a usual one.
   clause(
     `${NEGATED} mode`,
@@ -103,7 +134,7 @@ export const PERMISSIONS = [
     return { grant, fields: { not: { perm: { mode: octal((rights * 0o111) & m.get('people').bits), match: 'any' } } } };
   }),
   clause('FULL (PERM+ | &(OPEN mode))', { fields: { perm: { mode: '0777', match: 'exact' } } }),
-  clause('SPECIAL PERM* TO ROOT', (m) => ({
+  clause('SPECIAL PERM* (TO ROOT | DASH? ROOT (PROGRAMS | &FILE))', (m) => ({
     grant: { bits: Number.parseInt(m.word('SPECIAL'), 8), classes: 0, any: false },
     fields: { [m.word('SPECIAL') === '2000' ? 'group' : 'owner']: 'root' },
   })),

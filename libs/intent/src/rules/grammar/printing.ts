@@ -1,20 +1,21 @@
 import { clause } from '../production';
 
-const DETAIL = '(OUTPUT | NAME | SIZE | LINES | TIME | MODIFIED TIME | RESULTS | TEXT)';
+const DETAIL = '(!(EXTENSION FILE) OUTPUT | NAME | SIZE | LINES | TIME | MODIFIED TIME | RESULTS | TEXT !FILE)';
 const PRINTED = `(${DETAIL} | USER | PERM | FILE | SHOW | AND | COMMA | WITH | IN | ON | BY | FOR | FILLER | ONLY)`;
 const PROPERTY = `(${DETAIL} | USER | GROUP | PERM)`;
 const ALSO_DETAIL = `(AND | COMMA)+ (OUTPUT | FILE)* (${PROPERTY} | FILE)`;
+const CHATTER = `(${PRINTED} | ${PROPERTY} | STYLE | LAYOUT | ARRANGE | ALONG | APPEARS | DASH | TO | PER | POSSESSIVE | SLASH | OPEN | CLOSE | BARE)`;
 
 /** How to print the hits is up to the client, so such wording asks for nothing. */
 export const PRINTING = [
   clause(
-    `((SHOW | WITH | FILLER | FIND | AND) ${PRINTED}* | IN) (OUTPUT | STYLE) (${DETAIL} | FILE | STYLE)*`,
+    `((SHOW | WITH | FILLER | FIND | AND) ${PRINTED}* | IN) !(EXTENSION FILE) (OUTPUT | STYLE) (${DETAIL} | FILE | STYLE)*`,
     (m) => (m.has('FILE') ? { cue: 'listing' } : {}),
     1.3,
   ),
   clause(
-    `(SHOW | WITH | ALONG | FIND | AND) (ONLY | FILE | FILLER | OUTPUT)* ${DETAIL} (${ALSO_DETAIL})* FILE? !(CONTAIN | STARTS | ENDS)`,
-    {},
+    `(SHOW | WITH | ALONG | FIND | AND) (ONLY | FILE | FILLER | OUTPUT)* !(NAME NAMED_AS) ${DETAIL} (${ALSO_DETAIL})* FILE? !(CONTAIN | STARTS | ENDS | (ABOVE | BELOW | BIGGER | SMALLER) size)`,
+    (m) => (m.has('FILE') ? { cue: 'listing' } : {}),
     1.3,
   ),
   clause(`(SHOW | ALONG) (FILE | FILLER)* ${PROPERTY} (${ALSO_DETAIL})* &(END | STOP | COMMA | OF | FOR)`, {}, 1.3),
@@ -25,10 +26,11 @@ export const PRINTING = [
   ),
   // A second verb of showing, after the search itself has been asked for.
   clause(
-    `(AND | COMMA | STOP | OPEN) FILLER? (SHOW | STYLE) (${PRINTED} | ${PROPERTY} | STYLE | LAYOUT | DASH | TO | PER | POSSESSIVE | SLASH)+ &(END | STOP | CLOSE | COMMA)`,
+    `((AND | COMMA | STOP | OPEN) FILLER* (SHOW | STYLE | ARRANGE) | ARRANGE) ${CHATTER}+ &(END | STOP | CLOSE | COMMA)`,
     {},
     2.5,
   ),
+  clause('BARE | (IN | WITH | FILLER) LS_COMMAND (OUTPUT | LAYOUT | IDLE)+', {}),
   clause('SIZE ONLY &(END | STOP)', {}, 1.6),
   clause('OUTPUT | STYLE | NAME ONLY', {}, 1.6),
   clause(
@@ -36,6 +38,8 @@ export const PRINTING = [
     {},
     0.5,
   ),
-  clause('PRINT0 (ABOUT_PRINT0 | TO | FILE | WITH | SPACES | IN | NAME | OR | AND)+', {}),
+  clause('(PRINT0 | COPING) (ABOUT_PRINT0 | TO | FILE | WITH | SPACES | IN | NAME | OR | AND)+', (m) =>
+    m.has('PRINT0', 'SPACES', 'ABOUT_PRINT0') ? {} : undefined,
+  ),
   clause('(REDIRECT ERRORS+ | ERRORS+ REDIRECT) TO path', (m) => (m.get('path') === '/dev/null' ? {} : undefined)),
 ];

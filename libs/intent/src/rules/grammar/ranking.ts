@@ -22,7 +22,7 @@ export const RANKING = [
   clause(`(TOP | FIRST)? count? SORT ${ABOUT} | SORT ${ABOUT} TOP? count`, ranked),
   // "The largest file" is one file.
   clause(
-    `SORT ${ABOUT} &((REGULAR | SLASH | name | LOGS | NOT | DASH | EMPTY)* SINGLE !FILE) | SORT ${ABOUT} THAT_ONE | WHICH_ONE FILE? SORT`,
+    `SORT ${ABOUT} &((REGULAR | SLASH | name | LOGS | NOT | DASH | EMPTY)* SINGLE !FILE | fileName (IN | ON | END)) | SORT ${ABOUT} THAT_ONE | WHICH_ONE FILE? SORT`,
     (m) => ({
       fields: {
         sort: m.word('SORT') as Sort,
@@ -32,12 +32,12 @@ export const RANKING = [
     0.9,
   ),
   clause(
-    `WITH SORT (MODIFIED TIME? | SIZE | TIME)`,
+    `WITH SORT (MODIFIED TIME? | SIZE | TIME) | SINGLE (WITH | RELATIVE) SORT ${ABOUT}`,
     (m) => ({ fields: { sort: m.word('SORT') as Sort, limit: 1 } }),
     0.9,
   ),
   clause(
-    '(SORTED FILLER? BY? (SIZE | MODIFIED TIME? | TIME)? (COMMA | OPEN)?)? SORT FIRST | SORTED BY? SORT | (BY (SIZE | MODIFIED TIME? | TIME))? SORT SORTED | BY (SIZE | MODIFIED TIME? | TIME) SORT',
+    '(SORTED FILLER? BY? (SIZE | MODIFIED TIME? | TIME)? (COMMA | OPEN)?)? SORT FIRST | SORTED (BY | IN)? SORT | (BY (SIZE | MODIFIED TIME? | TIME))? SORT SORTED | BY (SIZE | MODIFIED TIME? | TIME) SORT',
     (m) => ({ fields: { sort: m.word('SORT') as Sort } }),
     0.8,
   ),
@@ -45,11 +45,15 @@ export const RANKING = [
     fields: { sort: m.has('BIG') ? 'largest' : 'smallest', limit: m.get('count') },
   })),
   clause('(SORTED FILLER?)? IN? (ASCENDING | DESCENDING) BY? FILE? (SIZE | MODIFIED TIME? | TIME)', ordered),
-  clause('TOP count FILE? BY (SIZE | MODIFIED TIME? | TIME)', (m) => ({
+  clause('TOP count REGULAR? FILE? (BY | IN) (SIZE | MODIFIED TIME? | TIME)', (m) => ({
     fields: { ...ordered(m).fields, limit: m.get('count') },
   })),
   clause('RECENT count (MODIFIED | CREATED | FILE MODIFIED)', (m) => ({
     fields: { sort: 'newest', limit: m.get('count') },
+  })),
+  clause('&START SORTED &(FILE | names)', { cue: 'modified' }),
+  clause('BY (SIZE | MODIFIED TIME? | TIME) COMMA? WITH? SORT FIRST', (m) => ({
+    fields: { sort: m.word('SORT') as Sort },
   })),
   clause('BIG', { cue: 'big' }, 2),
   clause('SMALL', { cue: 'small' }, 2),
@@ -72,7 +76,7 @@ export const RANKING = [
     1.5,
   ),
   clause(
-    '(LIMIT | ONLY)? FIRST &(OUTPUT? (RESULTS | SINGLE | name SINGLE)) RESULTS? | ONLY SINGLE &(END | STOP | COMMA)',
+    '(LIMIT | ONLY)? FIRST &(OUTPUT? (RESULTS | SINGLE | name SINGLE)) RESULTS? | ONLY SINGLE &(END | STOP | COMMA) | STOP_AT_FIRST',
     { fields: { limit: 1 } },
   ),
   clause(

@@ -26,10 +26,13 @@ export const SIZES = [
   }),
   term('size', 'number BYTES HALF', (m) => bytes(m.get('number') + 0.5, m.word('BYTES'))),
 
-  clause('SIZE? NOT? OR_EQUAL? (ABOVE | BIGGER | PLUS) OR_EQUAL? size (SIZE | BIG | OR_MORE | DISK)?', (m) =>
-    bound(m, true),
+  clause(
+    'APPROX? SIZE? NOT? OR_EQUAL? (ABOVE | BIGGER | PLUS) OR_EQUAL? size (SIZE | BIG | OR_MORE | OR_EQUAL | DISK)?',
+    (m) => bound(m, true),
   ),
-  clause('SIZE? NOT? OR_EQUAL? (BELOW DASH? | SMALLER) OR_EQUAL? size (SIZE | OR_LESS)?', (m) => bound(m, false)),
+  clause('SIZE? NOT? OR_EQUAL? (BELOW DASH? | SMALLER) OR_EQUAL? size (SIZE | OR_LESS | OR_EQUAL)?', (m) =>
+    bound(m, false),
+  ),
   clause('SIZE? size SIZE? (OR_MORE | PLUS) (SIZE | BIG)? | THAN size BIG', (m) => bound(m, true)),
   clause('SIZE? number (PLUS | OR_MORE | AND_SOME) BYTES', (m) => ({
     fields: { minSize: bytes(m.get('number'), m.word('BYTES')) },
@@ -48,8 +51,8 @@ export const SIZES = [
     },
     1.5,
   ),
-  clause('SIZE EXACTLY? numeral | numeral DASH? SIZE', (m) =>
-    m.get('numeral') === 0 ? { fields: { empty: true } } : undefined,
+  clause('SIZE (NOT | ABOVE | BIGGER)? EXACTLY? numeral | (NOT DASH?)? numeral DASH? SIZE', (m) =>
+    m.get('numeral') === 0 ? { fields: { empty: !m.has('NOT', 'ABOVE', 'BIGGER') } } : undefined,
   ),
   clause('(NOT DASH?)? (CONTENT | SIZE)? EMPTY', (m) => ({ fields: { empty: !m.has('NOT') } })),
 ];

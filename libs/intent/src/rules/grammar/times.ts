@@ -24,13 +24,13 @@ function unchanged({ after, before }: Span, m: Match): Meaning {
   return { time: { before: after ?? before, of: 'modified' } };
 }
 
-const CHANGED = '(MODIFIED | CREATED) ((OR | SLASH | AND) (MODIFIED | CREATED))? TIME?';
+const CHANGED = 'LAST? (MODIFIED | CREATED) ((OR | SLASH | AND) (MODIFIED | CREATED))? TIME?';
 const RANGE = '(AND | TO | DASH)';
 
 export const TIMES = [
   term(
     'age',
-    'APPROX? number DASH? TIME_UNIT',
+    'APPROX? number DASH? TIME_UNIT STRETCH?',
     (m) =>
       // 30M is a size, and 3月 and 2026年 are dates.
       /\d\s*M$|[\d一-九十]\s*月$|\d{4}\s*年$/.test(m.text) && !/[个半]/.test(m.text)
@@ -81,7 +81,7 @@ export const TIMES = [
   ),
   term(
     'span',
-    'BELOW? WITHIN? BELOW? RECENT age (OR_LESS | INSIDE)? | (WITHIN | BELOW | NEWER | NOT (ABOVE | OLDER)) age (AGO | OLD | OR_LESS)? | age OLD? OR_LESS AGO?',
+    'EXACTLY? BELOW? (WITHIN | SINCE)? BELOW? RECENT age (OR_LESS | INSIDE)? | (WITHIN | BELOW | NEWER | NOT (ABOVE | OLDER)) age (AGO | OLD | OR_LESS)? | age (OLD | AGO)? OR_LESS AGO? | SINCE age AGO',
     (m) => (/^(?:over|for|from) (?!the|last|past)|^在.*前$/i.test(m.text) ? undefined : { after: m.get('age') }),
   ),
   term('span', 'WITHIN? RECENT TIME_UNIT', (m) =>
@@ -98,6 +98,7 @@ export const TIMES = [
     (m) => ({ before: m.get('age') }),
     0.05,
   ),
+  term('span', 'TIME_UNIT DASH? OLD OR_MORE', (m) => ({ before: ageOf(1, m.word('TIME_UNIT')) })),
   term('span', 'number (PLUS | OR_MORE | AND_SOME) TIME_UNIT (AGO | OLD)?', (m) => ({
     before: ageOf(m.get('number'), m.word('TIME_UNIT')),
   })),
@@ -111,11 +112,16 @@ export const TIMES = [
   ),
 
   clause(`${CHANGED} span | span WITH? ${CHANGED}`, (m) => ({ time: { ...m.get('span'), of: 'modified' } })),
+  clause('CHANGE_VERB span', (m) => ({ time: { ...m.get('span'), of: 'modified' } })),
   clause('AGED span', (m) => ({ time: { ...m.get('span'), of: 'modified' } })),
   clause('AGED &(span NOT)', {}),
   clause(
     'span',
-    (m) => ({ time: { ...m.get('span'), of: /old|newer|younger|fresher/i.test(m.text) ? 'modified' : undefined } }),
+    (m) =>
+      // A video may be longer than ten minutes, too.
+      /^longer/i.test(m.text) && !/ago$/i.test(m.text)
+        ? undefined
+        : { time: { ...m.get('span'), of: /old|newer|younger|fresher/i.test(m.text) ? 'modified' : undefined } },
     1.1,
   ),
   clause(`(NOT ${CHANGED} | UNMODIFIED | NOT | EXCEPT FILE? ${CHANGED}) span | span NOT ${CHANGED}`, (m) =>
@@ -135,5 +141,6 @@ export const TIMES = [
   clause('EXACTLY? age (AGO | OLD)?', { fault: 'vague' }, 4),
   // These need a time elsewhere in the request.
   clause('MODIFIED', { cue: 'modified' }, 1.5),
+  clause('CREATED', { cue: 'modified' }, 3),
   clause('VAGUE', { cue: 'modified' }, 3),
 ];

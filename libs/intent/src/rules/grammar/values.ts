@@ -4,13 +4,15 @@ import { scanned, term, type Match, type Sentence } from '../production';
 
 /** Classes whose words are as likely to be data as grammar. */
 const OPEN = new Set(
-  `EXTENSION FILENAME PROGRAM KIND SUCH_FILES LOGS LOG_NAME TOPIC ERRORS ROOT FORMAT TIMEOUT SITUATION MONTH IDLE SETTING DIR_NAME LAYOUT ABOUT_PRINT0 EXTRA TAG TOP_DIR AND_SO_ON REMARK ASIDE ORDER ENVIRONMENT`.split(
+  `EXTENSION VERB_OR_ENDING VERB_OR_NOUN PARTY FILENAME PROGRAM KIND SUCH_FILES LOGS LOG_NAME TOPIC ERRORS ROOT FORMAT TIMEOUT SITUATION MONTH IDLE PLURAL_LOGS CASE_DETAIL SETTING DIR_NAME LAYOUT ABOUT_PRINT0 EXTRA TAG TOP_DIR AND_SO_ON REMARK ASIDE ORDER ENVIRONMENT`.split(
     ' ',
   ),
 );
 /** Classes whose words are never data unless quoted. */
 const CLOSED = new Set(
-  'GLUE IN ON AND OR NOT WITH FOR TO BY LIKE EXCEPT STARTS ENDS CONTAIN MATCH REGEX BEYOND SPACES'.split(' '),
+  'GLUE IN ON AND OR NOT WITH FOR TO BY LIKE EXCEPT STARTS ENDS CONTAIN MATCH REGEX BEYOND SPACES CHARACTERS ORDINARY'.split(
+    ' ',
+  ),
 );
 /** Classes at which unquoted Chinese text ends. */
 const AFTER_CHINESE = ['END', 'POSSESSIVE', 'COMMA', 'STOP', 'AT_START', 'AT_END', 'TEXT', 'OR', 'LEFT_OUT'];
@@ -37,9 +39,20 @@ function isOpen(atom: Atom, at: number, sentence: Sentence): boolean {
 /** A plain word just before quoted text says what that text is. */
 const isLabel = (at: number, { atoms }: Sentence): boolean => atoms[at + 1]?.kind === 'quoted';
 
+/** An unquoted word of letters only, which may as well be one that the vocabulary lacks. */
+export const isPlainWord = ({ text, quoted }: Value): boolean => !quoted && /^[A-Za-z][a-z]*$/.test(text);
+
+/** An unquoted word that describes things, and so is unlikely to name one. */
+export const isDescriptive = ({ text, quoted }: Value): boolean =>
+  !quoted &&
+  /^[a-z]{2,}(?:ed|ing|al|ous|ble|est|ic|ive|ful|less|ent|ant|y)$|^(?:bad|good|right|wrong|main|parent|own|other)$/.test(
+    text,
+  );
+
 function whole(atom: Atom, at: number, cost = 0): { value: Value; end: number; cost: number } | undefined {
   if (!atom.whole || atom.kind === 'mark') return undefined;
   const { text, atoms } = atom.whole;
+  if (atoms > 1 && text.includes('/')) return undefined;
   return {
     value: { text, quoted: false },
     end: at + atoms,
@@ -62,7 +75,7 @@ function latinPhrase(start: number, sentence: Sentence): number {
     const goesOn =
       isSetting ||
       (sentence.classesAt(at).every((name) => IN_PHRASE.has(name)) && !has('host', at) && !/\*|^\./.test(atom.text));
-    if (!isPlain || !atom.whole || !(at === start ? isOpen(atom, at, sentence) : goesOn)) break;
+    if (!isPlain || !whole(atom, at) || !atom.whole || !(at === start ? isOpen(atom, at, sentence) : goesOn)) break;
     at += atom.whole.atoms;
     end = at;
   }
@@ -79,8 +92,9 @@ function chinesePhrase(start: number, sentence: Sentence): number {
       if (name === 'ABOVE' || name === 'BELOW') return sentence.readings('number', end).length > 0;
       return end > at + 1 && NOT_IN_CHINESE.has(name);
     });
-  const endsWord = (name: string): boolean => sentence.readings(name, start - 1).some((word) => word.end === start + 1);
-  if (sentence.classesAt(start - 1).some(endsWord)) return start;
+  const endsWordFrom = (at: number): boolean =>
+    sentence.classesAt(at).some((name) => sentence.readings(name, at).some((word) => word.end === start + 1));
+  if (endsWordFrom(start - 1) || endsWordFrom(start - 2)) return start;
   let end = start;
   while (atoms[end]?.kind === 'han' && end < start + MAX_PHRASE) {
     if (end > start && sentence.classesAt(end).some((name) => AFTER_CHINESE.includes(name))) return end;
@@ -95,6 +109,10 @@ function chinesePhrase(start: number, sentence: Sentence): number {
 /** A comma also parts clauses, so it joins only values of one sort. */
 function listOf(m: Match): ValueList | undefined {
   const items = m.all('value', 'forced', 'phrase');
+  // In `starting with "a" and lying around`, the last word begins another clause.
+  const [first, last] = [items[0], items.at(-1)];
+  const hasVerb = /\band (?:ha[sv]e?|that|which|whose|are|is|were|was|do|does)\b/.test(m.text);
+  if (last && last !== first && isPlainWord(last) && m.has('AND') && (first?.quoted || hasVerb)) return undefined;
   const sorts = new Set(items.map(({ text, quoted }) => (quoted ? 'quoted' : /^[*.]/.test(text))));
   return sorts.size > 1 && !m.has('AND', 'OR') ? undefined : { items, both: m.has('AND') };
 }

@@ -19,6 +19,7 @@ export const WORDING = [
   clause('GLUE | FILLER | SITUATION | COMMA | STOP | OPEN | CLOSE | DASH | AND', {}, 0.3),
   // These say nothing, unless they say what sort of file.
   clause('IDLE !(FILE | DIR | DIRS | LOGS | KIND)', {}, 0.3),
+  clause('&START GREETING &(STOP | COMMA)', {}, 0.3),
   clause('IN | ON | FOR | WITH | INSIDE | UPON | RESULTS | CURRENT SEARCH?', {}, 0.6),
 
   clause('IN? percentage REMARK?', {}),

@@ -2,8 +2,14 @@ import type { WordList } from './word-list';
 
 export const CONFIGURATION = '*.conf *.cfg *.cnf *.ini *.yaml *.yml *.toml *.properties *.json *.xml *config';
 
+/** Endings that people put in the plural, as in "jars". */
+const COUNTABLE =
+  `jar pdf csv rpm zip png jpg yaml mp3 war iso jpeg gif json xml conf pem pcap mp4 mkv avi mov wav tar tgz yml ini
+  crt txt sql deb svg tsv bak tmp pyc jsp php html cfg toml rdb aof parquet apk dll exe ppt xlsx docx rar`.split(/\s+/);
+
 /** Words of both languages for files and for what logs say. A KIND's value is its globs. */
 export const FILE_KINDS: WordList = {
+  ...Object.fromEntries(COUNTABLE.map((ending) => [`KIND:*.${ending}`, `${ending}s`])),
   LOGS: 'logs, log file, log files, logfile, logfiles, log, 日志',
   [`KIND:${CONFIGURATION}`]: 'config, configs, configuration, configurations, 配置',
   'KIND:*.zip *.tar *.gz *.tgz *.bz2 *.xz *.zst *.7z *.rar': `archive, archives, compressed, 压缩包, 压缩文件,
@@ -22,7 +28,7 @@ export const FILE_KINDS: WordList = {
   'KIND:*.py': 'python',
   'KIND:*.pl': 'perl',
   'KIND:*.rb': 'ruby',
-  'KIND:*.js': 'javascript',
+  'KIND:*.js': 'javascript, java script, java script file, java script files',
   'KIND:*.ts': 'typescript',
   'KIND:*.md': 'markdown',
   'KIND:*.h': 'header, headers, 头文件',
@@ -31,15 +37,6 @@ export const FILE_KINDS: WordList = {
   'KIND:*.swp': 'swap files, vim swap',
   'KIND:*.xls *.xlsx': 'excel',
   'KIND:*.so *.so.*': 'shared libraries, shared library, 动态库, 共享库',
-  'KIND:*.jar': 'jars',
-  'KIND:*.pdf': 'pdfs',
-  'KIND:*.csv': 'csvs',
-  'KIND:*.rpm': 'rpms',
-  'KIND:*.zip': 'zips',
-  'KIND:*.png': 'pngs',
-  'KIND:*.jpg': 'jpgs',
-  'KIND:*.yaml': 'yamls',
-  'KIND:*.mp3': 'mp3s',
   /** Nouns that add nothing after an extension, as in "php scripts". */
   SUCH_FILES: `script, scripts, source, sources, source code, code, documents, docs, images, pictures, archives,
     dumps, packages, backups, pages, programs, videos, configs, config, certs, keys, logs, 脚本, 源码, 代码, 包,
@@ -47,7 +44,10 @@ export const FILE_KINDS: WordList = {
     archive, package, program, classes, libraries, modules, templates, stylesheets, headers, header, configuration,
     文档, units, unit files, manifests, exports, reports, snapshots, artifacts, bundles, tarballs, playbooks,
     migrations, uploads, 's, 镜像, 镜像文件, 安装包, 压缩包, 配置文件, 视频, 照片, 表格, 数据, 快照, 转储,
-    disk images, data, spreadsheets, presentations, ebooks, books, movies, fonts, icons, binaries`,
+    disk images, data, spreadsheets, presentations, ebooks, books, movies, fonts, icons, binaries, 段, 分片, 程序,
+    源代码, 网页, 页面, 样式, 音乐, 音频, 歌曲, 电影, 图像, 文本, 模块, 库, 密钥, 私钥, 报表, segments, segment,
+    segment files, assets, sheets, clips, tracks, recordings, captures, definitions, specs, markers, installers,
+    resources`,
   EXTENSION: `7z, aof, apk, asp, avi, awk, bak, bash, bat, bin, bmp, bz2, c, cc, cer, cfg, cgi, class, cnf, conf,
     cpp, crt, cs, css, csv, dat, deb, dll, dmp, doc, docx, dump, ear, el, epub, err, erl, exe, flac, flv, gif, go,
     gz, h, hpp, hprof, htm, html, ico, img, ini, iso, jar, java, jks, jpeg, jpg, js, json, jsonl, jsp, jsx, key, ko,
@@ -97,22 +97,15 @@ export const FILE_KINDS: WordList = {
     security, links, status, admin, daemon, export, download, downloads, monitor, stream, location, current, latest`,
   'KIND:Makefile': 'makefiles',
   'KIND:Dockerfile': 'dockerfiles',
-  'KIND:*.war': 'wars',
-  'KIND:*.iso': 'isos',
-  'KIND:*.jpeg': 'jpegs',
-  'KIND:*.gif': 'gifs',
-  'KIND:*.json': 'jsons',
-  'KIND:*.xml': 'xmls',
-  'KIND:*.conf': 'confs',
-  'KIND:*.pem': 'pems',
-  'KIND:*.pcap': 'pcaps',
   'KIND:*.pid': 'pidfile, pidfiles',
   'KIND:*.lock': 'lockfile, lockfiles',
   'KIND:*.dump *.dmp *.sql *.sql.gz *.hprof': 'dumps',
-  'KIND:*.doc *.docx': 'word documents, word 文档',
+  'KIND:*.doc *.docx': 'word documents, word 文档, word document, word files, word docs, ms word',
   SETTING: `yes, no, on, off, true, false, none, all, enabled, disabled, auto, full, down, up, ok, open, closed,
     missing, denied, started, stopped, exceeded, expired`,
   DIR_NAME: `venv, vendor, dist, build, target, cache, coverage, proc, tests, site-packages, journal, tmp, bin, doc,
     out, repo, img, db`,
   'KIND:*.so': '的 so, so 文件, so 库, so files',
+  VERB_OR_ENDING: 'out, go, frm, lst',
+  'KIND:*.o': 'object files, object file, 目标文件',
 };

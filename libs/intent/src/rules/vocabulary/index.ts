@@ -16,7 +16,10 @@ interface Node {
 const TYPO_COST = 0.6;
 const QUOTED_COST = 0.3;
 /** Classes that keep their sense in quotes, as in `js` files or the "write" bit. */
-const QUOTABLE = new Set(['EXTENSION', 'RIGHT', 'SPECIAL', 'OTHERS', 'ERRORS', 'DOT']);
+const QUOTABLE = new Set(['EXTENSION', 'RIGHT', 'SPECIAL', 'OTHERS', 'ERRORS', 'DOT', 'PARTY', 'LS_COMMAND']);
+const NEVER_BORROWED = new Set(['CONTAIN', 'TEXT', 'SYSTEM', 'RESULTS', 'MATCH', 'PATTERN']);
+const BORROWED =
+  /^(?:find|[ez]?grep|rg|search|locate|scan|check|list|ls|show|ok|pls|thx|only|rm|mv|cp|chmod|chown|kill|inode|atime|path)$/i;
 
 const root: Node = { senses: [], next: new Map() };
 const words = new Set<string>();
@@ -38,8 +41,10 @@ function learn(list: WordList): void {
 }
 
 // One vocabulary serves both languages, as people mix them within a sentence.
-for (const list of [ENGLISH, ENGLISH_WORDING]) learn(list);
-const speller = new Speller(words);
+learn(ENGLISH);
+const conditions = [...words];
+learn(ENGLISH_WORDING);
+const speller = new Speller(conditions, words);
 for (const list of [MARKS, CHINESE, FILE_KINDS]) learn(list);
 
 const keyOf = (text: string): string => text.toLowerCase().replace('’', "'");
@@ -57,12 +62,20 @@ function splitsQuestion(atoms: readonly Atom[], at: number): boolean {
   );
 }
 
+/** A lone English word in a Chinese sentence, as in 搜 location, is data rather than wording. */
+function isAmidChinese(atoms: readonly Atom[], at: number): boolean {
+  const [before, atom, after] = [atoms[at - 1], atoms[at], atoms[at + 1]];
+  return before?.kind === 'han' && atom?.kind === 'word' && after?.kind !== 'word' && !BORROWED.test(atom.text);
+}
+
 /** The vocabulary's words and phrases that start at a position, by class, shortest first. */
 export function wordsAt(atoms: readonly Atom[], start: number): Map<string, Reading[]> {
   const found = new Map<string, Reading[]>();
-  if (splitsQuestion(atoms, start)) return found;
+  // Nor is the 有 of 所有 a verb.
+  if (splitsQuestion(atoms, start) || (atoms[start - 1]?.text === '所' && atoms[start]?.text === '有')) return found;
   let node: Node | undefined = root;
   let cost = 0;
+  const isData = isAmidChinese(atoms, start);
   for (let at = start, atom = atoms[at]; atom && node; atom = atoms[++at]) {
     const quoted = atom.kind === 'quoted';
     if (quoted && at > start) break;
@@ -73,7 +86,11 @@ export function wordsAt(atoms: readonly Atom[], start: number): Map<string, Read
     cost += repaired ? TYPO_COST : quoted ? QUOTED_COST : 0;
     for (const word of (repaired ?? key).split(' ')) node = node?.next.get(word);
     for (const { symbol, value } of node?.senses ?? []) {
-      if (quoted && !QUOTABLE.has(symbol)) continue;
+      if (
+        (quoted && !QUOTABLE.has(symbol)) ||
+        (at === start && isData && (repaired || symbol in ENGLISH_WORDING || NEVER_BORROWED.has(symbol)))
+      )
+        continue;
       found.set(symbol, [...(found.get(symbol) ?? []), { symbol, value, cost, end: at + 1 }]);
     }
     if (quoted) break;
