@@ -35,7 +35,8 @@ export async function connect(redis: Redis): Promise<void> {
     await redis.connect();
   } catch (error) {
     const { host, port } = redis.options;
-    const message = `Cannot use Redis at ${host}:${port}: ${messageOf(cause ?? error)}. Check that it runs, and its address, password and certificate.`;
+    const reason = messageOf(cause ?? error).replace(/\.$/, '');
+    const message = `Cannot use Redis at ${host}:${port}: ${reason}. Check that it runs, and its address, password and certificate.`;
     throw new FleetfindError(503, 'redis-unavailable', message);
   } finally {
     redis.off('error', remember);

@@ -58,6 +58,11 @@ export class PubSub {
     return () => this.reconnectListeners.delete(listener);
   }
 
+  /** Another connection to the same Redis, for the caller to close. This one reports their outages. */
+  duplicate(): PubSub {
+    return new PubSub(this.redis.duplicate().on('error', () => undefined));
+  }
+
   close(): void {
     clearInterval(this.pinger);
     this.closing.abort();

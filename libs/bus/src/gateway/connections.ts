@@ -2,7 +2,7 @@ import type { Redis } from 'ioredis';
 import { connect, createConnection, outlastOutage, type ErrorListener, type RedisAddress } from '../connection';
 import { PubSub } from '../pub-sub';
 
-/** A gateway's connections to Redis, however many streams and turns it serves. BullMQ adds one more. */
+/** A gateway's connections to Redis, however many streams and turns it serves. BullMQ and each download add one. */
 export class Connections {
   /** For requests: rejects at once while Redis is away. */
   readonly prompt: Redis;

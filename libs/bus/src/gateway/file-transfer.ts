@@ -6,11 +6,28 @@ import type { PubSub } from '../pub-sub';
 import { Wakeup } from '../wakeup';
 import type { HostJobs } from './host-jobs';
 
-const SILENCE_MS = 60_000;
+/** Under the minute after which nginx would give up, and count this gateway as dead. */
+const SILENCE_MS = 45_000;
 
 /** Runs a file job and yields what the host sends, acknowledging each part once it has been taken. */
 export async function* receiveFile(
   { jobs, pubSub }: { jobs: HostJobs; pubSub: PubSub },
+  hostId: string,
+  task: DownloadTask | PreviewTask,
+  signal: AbortSignal,
+): AsyncGenerator<FilePart, void> {
+  // Redis drops a subscriber that is 32 MB behind, which a few downloads together would bring about.
+  const own = task.kind === 'download' ? pubSub.duplicate() : undefined;
+  try {
+    yield* receiveParts(jobs, own ?? pubSub, hostId, task, signal);
+  } finally {
+    own?.close();
+  }
+}
+
+async function* receiveParts(
+  jobs: HostJobs,
+  pubSub: PubSub,
   hostId: string,
   task: DownloadTask | PreviewTask,
   signal: AbortSignal,
