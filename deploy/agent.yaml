@@ -13,8 +13,10 @@ dataDir: /var/lib/fleetfind-agent
 #  add: ['/srv/app/config/*.yml']
 #  allow: []
 
-# Read once, at enrolment. Later an admin changes labels and concurrency in the console.
+# Read once, at enrolment. Later an admin changes labels on the console's Fleet page.
 #name: web-01
 #labels:
 #  role: web
+
+# Searches at once in each process, until an admin sets another number there.
 #concurrency: 4
