@@ -17,7 +17,7 @@ afterAll(async () => {
 beforeEach(() => truncateSync(`${root}/endless.bin`, 2 ** 40));
 
 /** Hashing a terabyte holds a slot until the search is cancelled, or the file shrinks. */
-async function startEndless(sessionId = undefined) {
+async function startEndless(sessionId) {
   const turn = await fleet.open({ query: { names: ['endless.bin'], hash: true, timeoutSeconds: 600 }, sessionId });
   return turn.readUntil(() => turn.of('tool_call').length);
 }

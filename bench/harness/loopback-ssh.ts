@@ -1,9 +1,7 @@
 import { findOnPath } from '@fleetfind/redis-server';
-import { until } from '@fleetfind/testkit';
+import { freePort, until } from '@fleetfind/testkit';
 import { execFile, execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -12,14 +10,6 @@ export interface LoopbackSsh {
   /** For `ssh -F`. Every host name in it reaches the benchmark's own sshd, over a connection that is already open. */
   config: string;
   stop(): void;
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await promisify(server.close.bind(server))();
-  return port;
 }
 
 export async function startLoopbackSsh(hosts: string[]): Promise<LoopbackSsh> {

@@ -8,7 +8,7 @@ import type { Runner } from './race';
 const scratch = mkdtempSync(join(tmpdir(), 'fleetfind-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
-export const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+export { quote } from 'shlex';
 
 /** Times a command inside bash, so that forking this large process is not counted against it. */
 export function shell(

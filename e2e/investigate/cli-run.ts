@@ -1,6 +1,7 @@
 import { cleanEnvironment, FLEETFIND, until, type Environment, type TestApi } from '@fleetfind/testkit';
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
+import { quote } from 'shlex';
 
 export interface CliOptions {
   env?: Environment;
@@ -9,8 +10,6 @@ export interface CliOptions {
   /** Runs it on a pseudo-terminal, where stderr joins stdout. */
   terminal?: boolean;
 }
-
-const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** One run of the built command, as one token. */
 export class CliRun {
@@ -32,7 +31,7 @@ export class CliRun {
     };
     const command = [process.execPath, FLEETFIND, ...args];
     const [program = '', ...rest] = options.terminal
-      ? ['script', '-qec', command.map(quoted).join(' '), '/dev/null']
+      ? ['script', '-qec', command.map(quote).join(' '), '/dev/null']
       : command;
     this.child = spawn(program, rest, { env, cwd: options.cwd });
     if (!options.terminal) this.child.stdin.end(options.input);

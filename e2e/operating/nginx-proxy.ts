@@ -1,21 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
-import { makeTree, until } from '@fleetfind/testkit';
+import { freePort, makeTree, until } from '@fleetfind/testkit';
 import { COMMAND, succeed, TlsApi } from './commands';
 
 export interface NginxProxy {
   api: TlsApi;
   stop(): Promise<void>;
-}
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }
 
 /** deploy/nginx, with only its addresses and paths changed. */

@@ -3,6 +3,7 @@ import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { FleetfindError, messageOf } from '@fleetfind/contracts';
+import { quote } from 'shlex';
 import { lockFile } from './file-lock';
 import { PACKAGE_MANAGERS, type PackageManager } from './package-managers';
 
@@ -62,10 +63,6 @@ async function findProgram(source: ProgramSource): Promise<string | undefined> {
   return undefined;
 }
 
-function quoted(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
-}
-
 /** A script that shows an unpacked program the libraries and data that came with it. */
 async function launcherOf(program: string, prefix: string, { variables = {} }: ProgramSource): Promise<string> {
   const entries = await readdir(prefix, { recursive: true, withFileTypes: true });
@@ -74,8 +71,8 @@ async function launcherOf(program: string, prefix: string, { variables = {} }: P
   const exports = [
     ...(libraries.length > 0 ? [['LD_LIBRARY_PATH', [...new Set(libraries)].join(delimiter)] as const] : []),
     ...data.filter(([, folder]) => existsSync(folder)),
-  ].map(([name, value]) => `export ${name}=${quoted(value)}\n`);
-  return `#!/bin/sh\n${exports.join('')}exec ${quoted(program)} "$@"\n`;
+  ].map(([name, value]) => `export ${name}=${quote(value)}\n`);
+  return `#!/bin/sh\n${exports.join('')}exec ${quote(program)} "$@"\n`;
 }
 
 async function unpack(source: ProgramSource, manager: PackageManager, name: string): Promise<string> {

@@ -7,3 +7,4 @@ export * from './test-fleet';
 export * from './scripted-model';
 export * as reply from './scripted-model-replies';
 export type { ModelRequest, ScriptedReply } from './scripted-model-replies';
+export * from './free-port';

@@ -59,6 +59,9 @@ function includesHosts(outer: string[] = [], inner: string[] = []): boolean {
 
 function includesPaths(outer?: string[], inner?: string[]): boolean {
   if (!outer) return true;
-  const asDirectory = (path: string): string => (path.endsWith('/') ? path : `${path}/`);
-  return inner?.every((path) => outer.some((parent) => asDirectory(path).startsWith(asDirectory(parent)))) ?? false;
+  return inner?.every((path) => outer.some((parent) => isWithin(path, parent))) ?? false;
+}
+
+export function isWithin(path: string, directory: string): boolean {
+  return `${path}/`.startsWith(directory.endsWith('/') ? directory : `${directory}/`);
 }

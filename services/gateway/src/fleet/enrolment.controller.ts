@@ -10,14 +10,13 @@ import {
 import { Body, Controller, Get, HttpCode, Post, Req } from '@nestjs/common';
 import { ApiOperation } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
+import { quote } from 'shlex';
 import { GatewaySettings } from '../app/gateway-settings';
 import { AuditTrail } from '../audit/audit-trail';
 import type { Principal } from '../auth/principal';
 import { Caller, Requires } from '../auth/route-access';
 import { JoinTokens } from './join-tokens';
 import { Membership } from './membership';
-
-const shellWord = (text: string): string => (/^[\w:/.-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`);
 
 @Controller('api')
 export class EnrolmentController {
@@ -40,7 +39,7 @@ export class EnrolmentController {
     const { token, expiresAt } = await this.joinTokens.create(terms);
     await this.audit.record(caller.name, 'join-token.create', { ...terms, expiresAt });
     const url = this.settings.publicUrl ?? `${request.protocol}://${request.host}`;
-    return { token, expiresAt, command: `FLEETFIND_JOIN_TOKEN=${token} fleetfind agent --join ${shellWord(url)}` };
+    return { token, expiresAt, command: `FLEETFIND_JOIN_TOKEN=${token} fleetfind agent --join ${quote(url)}` };
   }
 
   @Post('enrol')

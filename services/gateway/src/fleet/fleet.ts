@@ -2,14 +2,13 @@ import { HostJobs, readPresence, type WorkerPresence } from '@fleetfind/bus/gate
 import { DEFAULTS, filterHosts, FleetfindError, type Grant, type HostInfo, type KnownHost } from '@fleetfind/contracts';
 import { Injectable } from '@nestjs/common';
 import { Redis } from 'ioredis';
+import { isWithin } from '../auth/principal';
 import { cloneProblem, takesJobs } from './availability';
 import { HostRegistry, type HostRecord } from './host-registry';
 
 export function unknownHost(name: string): FleetfindError {
   return new FleetfindError(404, 'unknown-host', `There is no host "${name}". GET /api/hosts lists them.`);
 }
-
-const isWithin = (path: string, directory: string): boolean => `${path}/`.startsWith(directory.replace(/\/*$/, '/'));
 
 /** The parts of a host's roots that a caller who is limited to `paths` may know of. */
 function visibleRoots(roots: string[], paths: string[] | undefined): string[] {
