@@ -148,7 +148,7 @@ export class ListingCache {
   /** Arming watches adds a third to the cost of a first walk, so they wait for this call, which arms them all. */
   async startWatching(owner: JobOwner): Promise<void> {
     this.usesWatches = true;
-    for (const top of [...this.tops.values()]) {
+    for (const top of this.tops.values()) {
       const mount = this.mounts.mountOf(top.name);
       let directories: Directory[] = [];
       for (const left = [top]; mount.kind === 'watchable' && this.watches.room > 0;) {

@@ -51,7 +51,9 @@ export function tidyPath(path: BytePath): BytePath {
 
 /** Whether `path` is `directory` or lies below it. */
 export function isWithin(path: BytePath, directory: BytePath): boolean {
-  return directory === '/' || (path.startsWith(directory) && (path[directory.length] ?? '/') === '/');
+  const { length } = directory;
+  // V8 compares whole strings several times faster than startsWith does.
+  return directory === '/' || ((path.length === length || path[length] === '/') && path.slice(0, length) === directory);
 }
 
 export function namesBelow(directory: BytePath, path: BytePath): BytePath[] {
