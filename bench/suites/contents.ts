@@ -23,6 +23,8 @@ export const contents: Suite = ({ plainLogs, gzippedLogs, smallFiles }) =>
         grepPeer('ugrep', '-r -F', RARE_LINE, plainLogs),
         grepPeer('grep', '-r -F', RARE_LINE, plainLogs, { once: true }),
       ],
+      // An agent runs for weeks, and its first few searches also compile its code.
+      runs: 15,
     });
     const regex = 'error .* took=7\\d\\dms';
     yield race({

@@ -1,5 +1,5 @@
-/** One pass finds whether any of the slower tests for a key is worth making. */
-const KEY_MARKS = /PRIVATE KEY|key-data|access_key/;
+/** Each of KEYS holds one. They start with rare letters, which are found many times faster than a regex. */
+const KEY_MARKS = ['PRIVATE KEY', 'LS0tLS', 'ws_secret_access_key'];
 const KEYS = [
   // A header that a key follows, also in a string or a comment. Code that only names the header is no secret.
   /BEGIN [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)? ?-{4,5}(?:\s|\\[rn]|["',+#>]){1,80}[A-Za-z0-9]/,
@@ -14,6 +14,6 @@ const HASH_MARK = /[:!]\$\w{1,4}\$/;
 
 /** Whether text, one character a byte, shows a private key, a cloud credential or a table of password hashes. */
 export function holdsSecret(text: string): boolean {
-  if (KEY_MARKS.test(text) && KEYS.some((key) => key.test(text))) return true;
+  if (KEY_MARKS.some((mark) => text.includes(mark)) && KEYS.some((key) => key.test(text))) return true;
   return PUTTY_KEY.test(text) || (text.includes('$') && HASH_MARK.test(text) && PASSWORD_HASH.test(text));
 }

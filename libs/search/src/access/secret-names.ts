@@ -87,9 +87,9 @@ const BUILT_IN_SECRETS = [
 
 const BUILT_IN_PUBLIC = ['*.pub', '.env.{example,sample,template,dist}'];
 
-/** What editors, package managers, rotation and people add to the name of a copy. */
+/** What editors, package managers, rotation and people add to the name of a copy. Read from the end. */
 const COPY_SUFFIX =
-  /(?:[~#+-]|[._ -]*(?:bak|backup|copy|\(\d+\))|[._-](?:bk|old|orig|saved?|tmp|new|sw[a-p]|un|txt|rpm(?:new|save|orig)|(?:dpkg|ucf)-[a-z]+|gz|bz2|xz|zst)|[._~-]?\d+|[._ -]*\xe5\x89\xaf\xe6\x9c\xac)$/i;
+  /(?<=([._-](?:dpkg|ucf)-[a-z]+|[~#+-]|[._ -]*(?:bak|backup|copy|\(\d+\))|[._-](?:bk|old|orig|saved?|tmp|new|sw[a-p]|un|txt|rpm(?:new|save|orig)|gz|bz2|xz|zst)|[._~-]?\d+|[._ -]*\xe5\x89\xaf\xe6\x9c\xac))/iy;
 
 type PathTest = (path: BytePath, name: BytePath) => boolean;
 
@@ -105,7 +105,10 @@ function compileGlobs(globs: string[]): PathTest {
     return new RegExp(sources.join('|') || '(?!)', 'is');
   };
   const byteGlobs = globs.map(toBytePath);
-  const names = anyOf(byteGlobs.filter((glob) => !glob.includes('/')));
+  const nameGlobs = byteGlobs.filter((glob) => !glob.includes('/'));
+  const names = anyOf(nameGlobs.filter((glob) => glob[0] !== '*'));
+  // Read backwards, these fail at a name's last letters.
+  const endings = new RegExp(`(?<=${anyOf(nameGlobs.filter((glob) => glob[0] === '*')).source})`, 'isy');
   const pathGlobs = byteGlobs
     .filter((glob) => glob.includes('/'))
     .map((glob) => (glob[0] === '/' ? glob : `**/${glob}`));
@@ -116,7 +119,8 @@ function compileGlobs(globs: string[]): PathTest {
   let lastDirectory: BytePath | undefined;
   let worthTesting = false;
   return (path, name) => {
-    if (names.test(name)) return true;
+    endings.lastIndex = name.length;
+    if (names.test(name) || endings.test(name)) return true;
     const directory = path.slice(0, -name.length - 1);
     if (directory !== lastDirectory) [lastDirectory, worthTesting] = [directory, neighbours.test(`${directory}/x`)];
     return worthTesting && paths.test(path);
@@ -147,9 +151,10 @@ export class SecretNames {
       // Vim hides its swap and undo files behind a dot; Emacs wraps its own in "#".
       const unwrapped = isCopy && (name[0] === '.' || name[0] === '#') ? name.slice(1) : '';
       if (this.lists(directory, name) || (unwrapped && this.lists(directory, unwrapped))) return !this.isAllowed(path);
-      const suffix = COPY_SUFFIX.exec(name);
+      COPY_SUFFIX.lastIndex = name.length;
+      const suffix = COPY_SUFFIX.exec(name)?.[1];
       if (!suffix) return false;
-      name = name.slice(0, suffix.index);
+      name = name.slice(0, -suffix.length);
     }
     return false;
   }

@@ -19,6 +19,8 @@ describe('by name', () => {
     '/etc/shadow',
     '/etc/shadow-',
     '/etc/gshadow.rpmsave',
+    '/etc/tls.key.dpkg-old',
+    '/etc/tls.key.12.bz2',
     '/etc/nginx/.htpasswd',
     '/etc/ssh/ssh_host_rsa_key',
     '/home/a/.ssh/id_ed25519',

@@ -23,7 +23,7 @@ const SMALLEST_GROUP_BYTES = 4 * MEGABYTE;
 /** Groups grow, so that the first hits come early and few programs are started. */
 const FIRST_GROUP_BYTES = 32 * MEGABYTE;
 const LARGEST_GROUP_BYTES = 1_024 * MEGABYTE;
-const GROUP_GROWTH = 8;
+const GROUP_GROWTH = 16;
 const MOST_FILES_A_GROUP = 200;
 /** A file with more lines to look at is read through. */
 const MOST_PLACES = 1_000;
