@@ -17,3 +17,4 @@ export * from './csv';
 export * from './agent-protocol';
 export * from './api-audit';
 export * from './export-format';
+export * from './translate-message';

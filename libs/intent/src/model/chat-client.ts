@@ -88,12 +88,13 @@ export class ChatClient {
     const { idleMs, totalMs } = this.settings;
     const stop = new AbortController();
     const deadline = (afterMs: number, what: string, setting: string): NodeJS.Timeout =>
-      setTimeout(
-        () => stop.abort(modelError('model-timeout', `The model ${what}. Ask again, or raise ${setting}.`)),
-        afterMs,
-      );
-    const idle = deadline(idleMs, `was silent for ${idleMs / 1_000} s`, 'FLEETFIND_MODEL_IDLE_SECONDS');
-    const total = deadline(request.timeLeftMs, `took more than ${totalMs / 1_000} s`, 'FLEETFIND_MODEL_TOTAL_SECONDS');
+      setTimeout(() => stop.abort(modelError('model-timeout', `${what} Ask again, or raise ${setting}.`)), afterMs);
+    const idle = deadline(idleMs, `The model was silent for ${idleMs / 1_000} s.`, 'FLEETFIND_MODEL_IDLE_SECONDS');
+    const total = deadline(
+      request.timeLeftMs,
+      `The model took more than ${totalMs / 1_000} s.`,
+      'FLEETFIND_MODEL_TOTAL_SECONDS',
+    );
     const signal = AbortSignal.any([request.signal, stop.signal]);
     try {
       if (this.settings.provider === 'llama.cpp') await this.checkLlamaTools(request, signal);

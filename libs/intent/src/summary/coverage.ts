@@ -18,7 +18,6 @@ const HOSTS_NAMED_FOR_SKIPS = 5;
 const ROOTS_NAMED = 12;
 const SAMPLES_NAMED = 3;
 const REASONS_GIVEN = 2;
-const REASON_LENGTH = 240;
 const ERRORS_GIVEN = 3;
 
 const GAP_STATES = HOST_STATES.filter((state): state is GapState => !isCovered(state));
@@ -64,13 +63,16 @@ function describeCuts(report: SearchReport, voice: Voice): string {
   const cut = hostsCut(report);
   return voice.line(
     filesMayBeCut(report) && (cut.length ? words.cutHits(voice.names(namesOf(cut), HOSTS_NAMED)) : words.cut),
-    linesCut(report) && words.cutLines(report.query.content?.maxLines ?? DEFAULTS.linesPerFile),
+    linesCut(report) &&
+      !report.query.content?.count &&
+      words.cutLines(report.query.content?.maxLines ?? DEFAULTS.linesPerFile),
   );
 }
 
 function reasonsOf(hosts: readonly HostEvent[], voice: Voice): string {
   const reasons = distinct(hosts.flatMap(({ reason }) => reason ?? []));
-  return voice.list(reasons, REASONS_GIVEN, (reason) => printable(reason, REASON_LENGTH));
+  const given = reasons.slice(0, REASONS_GIVEN).map((reason) => voice.reason(reason));
+  return voice.line(...given, reasons.length > given.length && '…');
 }
 
 /** A host that was covered may still have something to say, such as that it has no such user. */
@@ -103,7 +105,9 @@ function describeSkips(reason: SkipReason, report: SearchReport, voice: Voice): 
 
 /** What was searched, what was cut, and what was not covered and why. Its length does not grow with the fleet. */
 export function describeCoverage(report: SearchReport, voice: Voice): (string | undefined)[] {
-  const { hosts, errors } = report;
+  const { hosts } = report;
+  // When every host refuses or fails, the error is the reason of one of them.
+  const errors = report.errors.filter(({ message }) => !hosts.some(({ reason }) => reason === message));
   const gaps = hosts.filter((host) => isGap(host, report)).length;
   return [
     describeRoots(report, voice),
@@ -112,6 +116,6 @@ export function describeCoverage(report: SearchReport, voice: Voice): (string | 
     ...GAP_STATES.map((state) => describeState(state, report, voice)),
     describeRemarks(report, voice),
     ...SKIP_REASONS.map((reason) => describeSkips(reason, report, voice)),
-    ...errors.slice(0, ERRORS_GIVEN).map(({ message }) => voice.words.error(printable(message, REASON_LENGTH))),
+    ...errors.slice(0, ERRORS_GIVEN).map(({ message }) => voice.words.error(voice.reason(message))),
   ];
 }

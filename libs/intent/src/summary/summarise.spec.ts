@@ -47,6 +47,16 @@ describe('with hits', () => {
     expect(inEnglish(cut(1, true))).not.toContain('show more');
   });
 
+  it('speaks of no lines left out of a count, which has them all', () => {
+    const query = { content: { pattern: 'x', count: true } };
+    const counted = report({
+      query,
+      hosts: [hostEnd('a', { hits: 1 })],
+      sample: [hit('a', '/a', { moreMatches: true })],
+    });
+    expect(inEnglish(counted)).not.toContain('more matching lines');
+  });
+
   it('names the first of a ranking, in the time zone of the reader', () => {
     const ranked = (sort: Query['sort']) =>
       inEnglish(report({ query: { sort }, hosts: [hostEnd('a', { hits: 2 })], sample: [hit('a', '/x')] }));
@@ -142,6 +152,20 @@ describe('with no hits', () => {
   it('passes on the remark of a host that searched everything', () => {
     const hosts = [hostEnd('a', { reason: 'This host has no user named "x".' })];
     expect(inEnglish(report({ hosts }))).toContain('- a: This host has no user named "x".');
+  });
+
+  it("gives a host's reason in the reader's language and time zone", () => {
+    const reason = 'No agent is connected. It was last seen at 2026-05-01T00:00:00.000Z.';
+    const offline = report({ hosts: [hostEnd('a', { state: 'offline', reason })] });
+    expect(inEnglish(offline)).toContain('(No agent is connected. It was last seen at 2026-05-01 08:00:00.)');
+    expect(inChinese(offline)).toContain('（代理未连接。最后在线时间：2026-05-01 08:00:00。）');
+  });
+
+  it('says an error once, also when it is the reason of a host', () => {
+    const errors = [{ code: 'refused', message: 'Not here.' }];
+    for (const host of [hostEnd('a'), hostEnd('a', { state: 'refused', reason: 'Not here.' })]) {
+      expect(inEnglish(report({ hosts: [host], errors })).match(/Not here/g)).toHaveLength(1);
+    }
   });
 
   it.each(SKIP_REASONS)('names paths skipped as %s', (reason) => {

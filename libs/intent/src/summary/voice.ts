@@ -1,10 +1,12 @@
-import type { Language, SummaryContext } from '@fleetfind/contracts';
+import { translateMessage, type Language, type SummaryContext } from '@fleetfind/contracts';
 import { chinese } from './chinese';
 import { english } from './english';
 import { formatInstant, splitAge } from './figures';
 import { printable } from './printable';
 import type { Wording } from './wording';
 
+const REASON_LENGTH = 240;
+const INSTANT = /(?<= )\d{4}-\d\d-\d\dT[\d:.]+Z/g;
 const WORDINGS: Record<Language, Wording> = { en: english, zh: chinese };
 
 export function turnNote(note: keyof Wording['notes'], language: Language): string {
@@ -35,6 +37,12 @@ export class Voice {
   time(time: string): string {
     const age = splitAge(time);
     return age ? this.words.ago(this.words.age(...age)) : formatInstant(time, this.context.timeZone);
+  }
+
+  /** What a host or an error says. */
+  reason(text: string): string {
+    const local = text.replace(INSTANT, (time) => (Number.isNaN(Date.parse(time)) ? time : this.time(time)));
+    return printable(translateMessage(local, this.context.language), REASON_LENGTH);
   }
 
   line(...sentences: (string | false | undefined)[]): string {
