@@ -47,7 +47,9 @@ export class Assistant {
   private async search(session: TurnSession, plan: Plan, planner: Planner): Promise<undefined> {
     const { record } = session;
     if (plan.action?.kind === 'save') {
-      await this.savedSearches.save(record.principal, plan.action.name, plan.query);
+      const { message } = record.request;
+      const words = message ? { message, timeZone: record.timeZone } : undefined;
+      await this.savedSearches.save(record.principal, plan.action.name, plan.query, words);
     }
     session.say(summarise([await session.search(plan, planner)], record), 'summary');
   }
