@@ -66,6 +66,7 @@ export function probesFor({ root, endedTurn, runningTurn, cursor, tokenId }: Tar
     'GET /api/turns': [['/api/turns']],
     'POST /api/turns/{id}/cancel': turns.map((id) => post(`/api/turns/${id}/cancel`)),
     'GET /api/turns/{id}/export': turns.map((id) => [`/api/turns/${id}/export`]),
+    'POST /api/turns/{id}/exported': turns.map((id) => post(`/api/turns/${id}/exported`, { format: 'csv' })),
     'POST /api/export': [...requests, { query: {}, requestId: 'wide' }].map((body) => post('/api/export', body)),
     'POST /api/plan': messages.map((message) => post('/api/plan', { message, sessionId: 'wide' })),
     'GET /api/models': [['/api/models']],
