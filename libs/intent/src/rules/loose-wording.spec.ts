@@ -43,6 +43,8 @@ describe('parts of names', () => {
     ['以数字结尾的文件', { names: ['*[0-9]'] }],
     ['files named invoice with any extension', { names: ['invoice.*'] }],
     ['files whose name contains rota but does not contain draft', { names: ['*rota*'], exclude: ['*draft*'] }],
+    ['files whose name starts with rota and contains "v2"', { names: ['rota*v2*'] }],
+    ['list each directory in /cal', { paths: ['/cal'], type: 'directory' }],
     ['non-.ics files in /cal', { exclude: ['*.ics'], paths: ['/cal'] }],
     ['jpeg images (*.jpg) in /scans', { names: ['*.jpg'], paths: ['/scans'] }],
     ['*.ics, skipping the log and tmp directories', { names: ['*.ics'], exclude: ['log', 'tmp'] }],
@@ -66,6 +68,7 @@ describe('permissions', () => {
       { perm: { mode: '0200', match: 'all' }, not: { perm: { mode: '0022', match: 'any' } } },
     ],
     ['setuid and setgid files in /tools', { perm: { mode: '6000', match: 'any' }, paths: ['/tools'] }],
+    ['files not writable by anyone', { not: { perm: { mode: '0222', match: 'any' } } }],
     ['files with both setuid and setgid', { perm: { mode: '6000', match: 'all' } }],
     ['所有用户都有读权限的文件', { perm: { mode: '0444', match: 'all' } }],
   ]);
@@ -91,6 +94,7 @@ describe('what a search cannot hold', () => {
     'files in /etc that differ from the rpm',
     'files in /cal that are open',
     'folders in /cal with no subfolders',
+    '/cal 下被占用的文件',
     '/cal 下内容相同的文件',
     '/var/log/messages 的最后100行',
   ]);

@@ -1,4 +1,5 @@
-import { Module } from '@nestjs/common';
+import { warmUpRules } from '@fleetfind/intent';
+import { Module, type OnModuleInit } from '@nestjs/common';
 import { ConversationsModule } from '../conversations/conversations.module';
 import { FleetModule } from '../fleet/fleet.module';
 import { SavedSearchesModule } from '../saved-searches/saved-searches.module';
@@ -13,4 +14,8 @@ import { Models } from './models';
   providers: [Assistant, Interpreter, Models],
   exports: [Assistant],
 })
-export class AssistantModule {}
+export class AssistantModule implements OnModuleInit {
+  onModuleInit(): void {
+    warmUpRules();
+  }
+}

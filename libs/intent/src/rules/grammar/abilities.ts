@@ -11,7 +11,8 @@ export const ABILITIES = [
 
   clause('ON DISK', {}),
   clause('PER HOST UPON?', { cue: 'per-host' }, 0.9),
-  clause('PER (DIR | SUBDIRS)', USAGE),
+  // "List each directory" asks for no totals.
+  clause('PER (DIR | SUBDIRS)', (m) => (/^each/i.test(m.text) ? undefined : USAGE)),
   clause('COUNT', { cue: 'count' }),
 
   clause('PREVIEW', { action: { kind: 'preview' } }, 1.5),

@@ -189,6 +189,14 @@ export const NAMES = [
         which === 'prefix' ? m.get('name') : { part: 'whole', globs: globs.map((glob) => glob + m.word('ANY_TAIL')) },
     };
   }),
+  // "Contains" agrees with the name, and not with the files.
+  clause(`&NAME name AND CONTAIN values`, (m) => {
+    const [start, middle] = [m.get('name'), part('middle')(m)];
+    if (start.part !== 'prefix' || !middle || !/ and contains /.test(m.text)) return undefined;
+    return {
+      name: { part: 'prefix', globs: start.globs.flatMap((one) => middle.globs.map((other) => one + other.slice(1))) },
+    };
+  }),
   // What stands in brackets is the more exact.
   clause('bareName FILE? OPEN (FILE WITH?)? names FILE? CLOSE', (m) =>
     m.get('names').part === 'suffix' && ['suffix', 'kind'].includes(m.get('bareName').part) && !/^[*.]/.test(m.text)

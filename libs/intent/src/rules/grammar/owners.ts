@@ -1,5 +1,6 @@
 import type { Meaning } from '../meaning';
 import { clause, term, type Match } from '../production';
+import { isPlainWord } from './values';
 
 const ACCOUNT = /^[a-z_][\w.-]*\$?$/i;
 
@@ -44,6 +45,8 @@ export const OWNERS = [
   ),
   clause('USER account POSSESSIVE', (m) => owned(m, 'owner')),
   clause('NOT DASH ROOT OWNS?', { fields: { not: { owner: 'root' } } }),
+  // 有 acl 的 names no owner.
+  clause('WITH value POSSESSIVE', (m) => (isPlainWord(m.get('value')) ? { fault: 'name-or-text' } : undefined), 2.9),
   clause('FILE OF ROOT &(IN | END | STOP)', { fields: { owner: 'root' } }),
   clause('OWNED value', (m) => {
     const [owner, group] = m.get('value').text.split(':');

@@ -18,7 +18,11 @@ function tested(perm: Perm, m: Match): Meaning {
   return { fields: m.has('NOT', 'EXCEPT') ? { not: { perm } } : { perm } };
 }
 
+const rightsIn = (bits: number): number => ((bits >> 6) | (bits >> 3) | bits) & 0o7;
+
 function granted(grant: Grant, m: Match): Meaning {
+  if (m.has('NOT') && /any(?:one|body)$/.test(m.text))
+    return tested({ mode: octal(rightsIn(grant.bits) * 0o111), match: 'any' }, m);
   // "Not writable by group and others" means by neither.
   return m.has('NOT', 'EXCEPT') ? tested({ mode: octal(grant.bits), match: 'any' }, m) : { grant };
 }
@@ -30,7 +34,7 @@ function rightsOfPeople(m: Match): Grant {
 
 /** "Writable by the owner only" also says who may not. */
 function grantedOnly({ bits, classes, any }: Grant): Meaning | undefined {
-  const rights = ((bits >> 6) | (bits >> 3) | bits) & 0o7;
+  const rights = rightsIn(bits);
   if (any || classes === 0o777) return undefined;
   if (rights >= 0o6) return { fields: { perm: { mode: octal(bits), match: 'exact' } } };
   return {
@@ -130,7 +134,7 @@ export const PERMISSIONS = [
   ),
   clause('grant COMMA? (BUT | AND) NOT (BY | FOR) people', (m) => {
     const grant = m.get('grant');
-    const rights = ((grant.bits >> 6) | (grant.bits >> 3) | grant.bits) & 0o7;
+    const rights = rightsIn(grant.bits);
     return { grant, fields: { not: { perm: { mode: octal((rights * 0o111) & m.get('people').bits), match: 'any' } } } };
   }),
   clause('FULL (PERM+ | &(OPEN mode))', { fields: { perm: { mode: '0777', match: 'exact' } } }),

@@ -21,7 +21,7 @@ export const PRINTING = [
   clause(`(SHOW | ALONG) (FILE | FILLER)* ${PROPERTY} (${ALSO_DETAIL})* &(END | STOP | COMMA | OF | FOR)`, {}, 1.3),
   clause(
     `(STYLE | OUTPUT | ALONG) (${PRINTED} | STYLE | DASH)* (${DETAIL} | STYLE) | STYLE (BY | WITH) SPACES`,
-    {},
+    (m) => (/in (?:the|their|its) (?:file ?)?names?$/.test(m.text) ? undefined : {}),
     1.7,
   ),
   // A second verb of showing, after the search itself has been asked for.

@@ -37,7 +37,7 @@ export const RANKING = [
     0.9,
   ),
   clause(
-    '(SORTED FILLER? BY? (SIZE | MODIFIED TIME? | TIME)? (COMMA | OPEN)?)? SORT FIRST | SORTED (BY | IN)? SORT | (BY (SIZE | MODIFIED TIME? | TIME))? SORT SORTED | BY (SIZE | MODIFIED TIME? | TIME) SORT',
+    '(SORTED FILLER? BY? (SIZE | MODIFIED TIME? | TIME)? (COMMA | OPEN | WITH)?)? SORT FIRST | SORTED (BY | IN)? SORT | (BY (SIZE | MODIFIED TIME? | TIME))? SORT SORTED | BY (SIZE | MODIFIED TIME? | TIME) SORT',
     (m) => ({ fields: { sort: m.word('SORT') as Sort } }),
     0.8,
   ),

@@ -33,11 +33,11 @@ export const SIZES = [
   clause('SIZE? NOT? OR_EQUAL? (BELOW DASH? | SMALLER) OR_EQUAL? size (SIZE | OR_LESS | OR_EQUAL)?', (m) =>
     bound(m, false),
   ),
-  clause('SIZE? size SIZE? (OR_MORE | PLUS) (SIZE | BIG)? | THAN size BIG', (m) => bound(m, true)),
+  clause('(SIZE IN?)? size SIZE? (OR_MORE | PLUS) (SIZE | BIG)? | THAN size BIG', (m) => bound(m, true)),
   clause('SIZE? number (PLUS | OR_MORE | AND_SOME) BYTES', (m) => ({
     fields: { minSize: bytes(m.get('number'), m.word('BYTES')) },
   })),
-  clause('SIZE? size SIZE? OR_LESS SIZE? | THAN size SMALL', (m) => bound(m, false)),
+  clause('(SIZE IN?)? size SIZE? OR_LESS SIZE? | THAN size SMALL', (m) => bound(m, false)),
   clause(`SIZE? IN? BETWEEN? size ${RANGE} size RANGE_END? SIZE?`, (m) => between(m.all('size'))),
   clause(`SIZE? IN? BETWEEN? number ${RANGE} number BYTES RANGE_END? SIZE?`, (m) =>
     between(m.all('number').map((amount) => bytes(amount, m.word('BYTES')))),

@@ -13,7 +13,7 @@ export const FILE_KINDS: WordList = {
   LOGS: 'logs, log file, log files, logfile, logfiles, log, 日志',
   [`KIND:${CONFIGURATION}`]: 'config, configs, configuration, configurations, 配置',
   'KIND:*.zip *.tar *.gz *.tgz *.bz2 *.xz *.zst *.7z *.rar': `archive, archives, compressed, 压缩包, 压缩文件,
-    归档文件, 压缩过`,
+    归档文件, 压缩过, 压缩的`,
   'KIND:*.tar *.tar.gz *.tgz *.tar.bz2 *.tar.xz *.tar.zst': 'tarball, tarballs',
   'KIND:*.jpg *.jpeg *.png *.gif *.bmp *.webp *.svg':
     'image, images, picture, pictures, photo, photos, 图片, 照片, 图像',
