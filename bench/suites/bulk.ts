@@ -1,3 +1,4 @@
+import { megabytes } from '../harness/process-use';
 import { race, type Runner } from '../harness/race';
 import { EVERYTHING, oneHost, withFleet, type Suite } from '../harness/suite';
 import { search } from '../harness/timed-search';
@@ -17,6 +18,8 @@ export const bulk: Suite = (data) => {
       peers: [{ name: 'find -printf', run: withMetadata, leastRatio: 1 / 3 }],
       runs: 3,
     });
+    const memory = megabytes(fleet.agent('host').pid, 'Pss');
+    yield [{ case: 'Agent memory (PSS), just after those', ours: memory, unit: 'MB', atMost: 200 }];
 
     const justStarted: Runner = async () => {
       await fleet.agent('host').kill();

@@ -1,11 +1,26 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { oneHost, withFleet, type Suite } from '../harness/suite';
+import { race } from '../harness/race';
+import { EVERYTHING, oneHost, withFleet, type Suite } from '../harness/suite';
 import type { Row } from '../harness/table';
-import { raceByName } from './name-race';
+import { search } from '../harness/timed-search';
+import { shell } from '../harness/timed-shell';
+import { findCommand, raceByName, RARE_NAME } from './name-race';
 
 function onOwnHost(name: string, roots: string[], leastRatio: number, glob?: string): AsyncGenerator<Row[], void> {
   return withFleet(oneHost(...roots), async function* (fleet) {
     yield raceByName(fleet, name, roots, leastRatio, glob);
+  });
+}
+
+/** As on a host whose inotify watches have run out: every directory's times are checked for every search. */
+function withoutWatches(name: string, root: string, config: string): AsyncGenerator<Row[], void> {
+  writeFileSync(config, 'cache: { maxWatches: 0 }\n');
+  return withFleet({ hosts: { host: { roots: [root], args: ['--config', config] } } }, async function* (fleet) {
+    yield race({
+      case: name,
+      ours: search(fleet, { names: [RARE_NAME], ...EVERYTHING }),
+      peers: [{ name: 'find', run: shell(findCommand(`-iname '${RARE_NAME}'`, root)), leastRatio: 1 }],
+    });
   });
 }
 
@@ -24,6 +39,9 @@ function churn(root: string): () => void {
 export const shapes: Suite = async function* (data) {
   yield* onOwnHost('Rare name: one directory of 500,000 files', [data.flat], 20);
   yield* onOwnHost('Rare name: 200,000 files, 200 levels deep', [data.deep], 20);
+  const config = `${data.scratch('unwatched')}/agent.yaml`;
+  yield* withoutWatches('Rare name: the deep tree, without watches', data.deep, config);
+  yield* withoutWatches('Rare name: 1,000,000 files, without watches', data.million, config);
   yield* onOwnHost("Rare name: this machine's /usr", ['/usr'], 2, '*ssl*.h');
   const roots = [data.million, data.scratch('changing')];
   yield* withFleet(oneHost(...roots), async function* (fleet) {
