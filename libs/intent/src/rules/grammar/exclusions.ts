@@ -88,7 +88,7 @@ export const EXCLUSIONS = [
     `(CONTAIN | WITH) ${LABELLED} values IN ${ITS_NAME} COMMA? (BUT | AND) NOT !fileName ${LABELLED} values`,
     partButNotPart,
   ),
-  clause('EXT NOT values', (m) => {
+  clause('EXT NOT values | LACK values EXT', (m) => {
     const test = globsOfPart('extension', m.get('values').items, false);
     return test && excluded(test.globs);
   }),

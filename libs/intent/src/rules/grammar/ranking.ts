@@ -32,7 +32,7 @@ export const RANKING = [
     0.9,
   ),
   clause(
-    `WITH SORT (MODIFIED TIME? | SIZE | TIME) | SINGLE (WITH | RELATIVE) SORT ${ABOUT}`,
+    `WITH SORT (MODIFIED TIME? | SIZE | TIME) | (SINGLE (WITH | RELATIVE) | WHICH_WAS MODIFIED?) SORT ${ABOUT}`,
     (m) => ({ fields: { sort: m.word('SORT') as Sort, limit: 1 } }),
     0.9,
   ),

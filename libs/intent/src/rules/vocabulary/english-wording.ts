@@ -10,7 +10,7 @@ export const ENGLISH_WORDING: WordList = {
     happened, occurred, took place, actually, strictly, really, grown, gone, become, became, ranging, lying,
     remained, stayed, got to be, allowed to, permitted to, able to, happen to, happens to, known to be, specified,
     given, particular, somewhere in the range of, altogether, overall, said, respective, very, sometime, some time,
-    at some point, at any point, some where, any where`,
+    at some point, at any point, some where, any where, falls, fall`,
   FILLER: `please, pls, plz, hey, hi, ok, okay, quickly, can you, could you, would you, i need, i want, need,
     i'd like, i would like, want to, need to, let 's, me, us, i, we, you, them, it, then, but, every, each, what,
     what 's, whats, where, where 's, wheres, which one, see, tell me, help me, if, whether, exist, exists, existing,
@@ -266,4 +266,5 @@ export const ENGLISH_WORDING: WordList = {
   CAN_DO: 'can, may, could',
   GREETING: 'morning, good morning, afternoon, good afternoon, evening, good evening',
   PLURAL_LOGS: 'logs, log files',
+  WHICH_WAS: 'which was, that was',
 };

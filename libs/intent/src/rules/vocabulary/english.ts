@@ -103,7 +103,7 @@ export const ENGLISH: WordList = {
     still points at, importing, imports, requiring, declaring, declares, defining, specifying, specifies, invoking,
     invokes, throwing, throws, logging`,
   LACK: 'lack, lacks, lacking, missing',
-  CONTENT: 'content, contents, body, inside them, in them, in it, inside',
+  CONTENT: 'content, contents, body, inside them, in them, in it, inside, in their text, in its text',
   TEXT: `text, string, strings, word, words, phrase, keyword, keywords, term, characters, letters, letter, substring,
     literal, expression, text string, string literal, the characters, character sequence, sequence, token, value,
     key word, text pattern, search term, search string, fixed string, literal string, exact string, exact text,
