@@ -90,6 +90,7 @@ describe('a running search', () => {
     await button(page, 'Stop').click();
     await ended(turn);
     await button(turn, 'held, 0 hits, Stopped').waitFor();
+    expect(await page.locator('textarea:focus').count()).toBe(1);
   });
 
   it('goes on through a reload, with nothing lost or repeated', async () => {
@@ -176,6 +177,7 @@ describe('the connection', () => {
     link.set('up');
     await button(turn, 'Resume').click();
     await expectFinishesExactly(turn);
+    expect(await page.locator('article:focus').count()).toBe(1);
   });
 
   it('lets a request that never got through be stopped, and sent again', async () => {
@@ -189,6 +191,15 @@ describe('the connection', () => {
     await button(turn, 'Regenerate').click();
     await expectShown(turn, '2 hits');
     await expectFinishesExactly(turn);
+  });
+
+  it('is made although the script that reads streams did not arrive with the page', async () => {
+    const page = await openConsole(fleet, { path: '/api/health' });
+    let refused = 0;
+    await page.context().route('**/stream-worker*', (route) => (refused++ ? route.continue() : route.abort()));
+    await page.goto('/');
+    await expectFinishesExactly(await halfAnswered(page));
+    expect(refused).toBe(2);
   });
 
   it('is made again after a silent stall', async () => {

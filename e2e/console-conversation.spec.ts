@@ -91,6 +91,13 @@ describe("a model's answer", () => {
     expect(await turn.locator('a').allInnerTexts()).toEqual(['https://console.test/docs']);
   });
 
+  it('keeps its hits when it is cut, says so before the summary, and is not called complete', async () => {
+    model.play(searches({ names: ['*.log'] }), { parts: [reply.chunk({ content: 'I fou' })], ending: 'destroy' });
+    const turn = await ask(await openConsole(fleet), VAGUE);
+    await expectSoon(() => rowsOf(turn, 'file'), [`${root}/app.log`]);
+    expect(await turn.innerText()).toMatch(/ended before it was finished[^]*Found 1 file[^]*Partial/);
+  });
+
   it('says why it failed', async () => {
     model.play(fails(401, 'Incorrect API key'));
     const turn = await ask(await openConsole(fleet), VAGUE);
@@ -149,6 +156,15 @@ describe('conversations', () => {
     const page = await openConsole(fleet);
     await page.getByRole('link', { name: title }).first().click();
     await expectSoon(() => rowsOf(page.getByRole('article'), 'file'), [`${root}/app.conf`]);
+  });
+
+  it('keep a half-typed request during a look at the fleet', async () => {
+    const page = await openConsole(fleet);
+    await composer(page).fill('logs on');
+    await page.getByRole('link', { name: 'Fleet', exact: true }).click();
+    await page.getByRole('table').waitFor();
+    await page.goBack();
+    expect(await composer(page).inputValue()).toBe('logs on');
   });
 
   it('do not send on the Enter that ends an IME composition', async () => {

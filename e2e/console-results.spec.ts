@@ -1,5 +1,5 @@
 import { makeTree, removeTrees, startFleet, type TestFleet } from '@fleetfind/testkit';
-import { utimesSync } from 'node:fs';
+import { readFileSync, utimesSync } from 'node:fs';
 import {
   ask,
   button,
@@ -83,6 +83,15 @@ describe('asking', () => {
     const second = await ended(turnAfter(page, () => button(first, 'Run edited query').click()));
     await expectSoon(() => rowsOf(second, 'file'), [old]);
     await button(first, 'Edit Names: *.pid').waitFor();
+  });
+
+  it.each([/^Edit Names/, 'All fields'])('takes the keyboard along to the turn that %s starts', async (opener) => {
+    const page = await openConsole(fleet);
+    await button(await ask(page, 'find *.pid'), opener).press('Enter');
+    const names = page.getByRole('dialog').getByRole('textbox', { name: 'Names' });
+    await names.fill('*-old.log');
+    const second = await ended(turnAfter(page, () => names.press('Enter')));
+    await expectSoon(() => second.evaluate((turn) => turn === document.activeElement), true);
   });
 
   it('names what is wrong in the form, and keeps what was typed', async () => {
@@ -221,6 +230,48 @@ describe('results', () => {
     await expectSoon(() => rowsOf(page.getByRole('article'), 'file'), [access]);
     await Promise.all([page.waitForEvent('download'), ask(page, `download ${error} from web-01`)]);
     expect(downloads).toEqual(['nginx-access.log', 'nginx-error.log']);
+  });
+
+  it('previews a file at the line that was asked for, but not again when the turn is read again', async () => {
+    const page = await openConsole(fleet);
+    await send(page, `open ${error} at line 5 on web-01`);
+    await expectShown(page.getByRole('dialog').locator('[aria-current]'), '连接 timed out');
+    await page.reload();
+    await expectSoon(() => rowsOf(page.getByRole('article'), 'file'), [error]);
+    expect(await page.getByRole('dialog').count()).toBe(0);
+  });
+
+  it('lets the reader choose when several files fit a request to preview', async () => {
+    const page = await openConsole(fleet);
+    await ask(page, `open ${error}`);
+    await expectShown(page, '2 files match');
+    expect(await page.getByRole('dialog').count()).toBe(0);
+  });
+
+  it('exports every hit when asked to, in the format that was named', async () => {
+    const page = await openConsole(fleet);
+    const [download] = await Promise.all([page.waitForEvent('download'), ask(page, 'export *.dat on web-01 as CSV')]);
+    expect(download.suggestedFilename()).toMatch(/\.csv$/);
+    expect(new Set(readFileSync(await download.path(), 'utf8').match(/file-\d+\.dat/g)).size).toBe(3_000);
+  });
+
+  it('saves a search with its words, so that "today" moves on', async () => {
+    const page = await openConsole(fleet, { timezoneId: 'Asia/Shanghai' });
+    await button(await ask(page, 'logs changed today'), 'Save search').click();
+    await page.getByRole('dialog').getByLabel('Name').fill('daily');
+    const [saving] = await Promise.all([
+      page.waitForRequest('**/api/saved-searches/daily'),
+      page.keyboard.press('Enter'),
+    ]);
+    expect(saving.postDataJSON()).toMatchObject({ message: 'logs changed today', timeZone: 'Asia/Shanghai' });
+  });
+
+  it('gives the reasons of hosts, and errors, in Chinese', async () => {
+    const page = await openConsole(fleet, { locale: 'zh-CN' });
+    const refused = await ask(page, '/nowhere 下的文件');
+    await expectShown(refused.getByLabel('覆盖情况').first(), '不在这台主机允许搜索的范围内：/nowhere。');
+    expect(await refused.innerText()).not.toMatch(/Outside|allowed/);
+    await expectShown(await ask(page, `web-09 上 ${logs} 下的 *.log`), '没有主机匹配“web-09”');
   });
 
   it('says why a file that was asked for cannot be downloaded', async () => {

@@ -1,10 +1,10 @@
-import { messageOf } from '@fleetfind/contracts';
 import { KeyRound, LogOut, SquarePen } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { ConversationList } from '../conversation/conversation-list';
 import { signOut, useCan, useMe } from '../session/session';
 import { buttonClass, IconButton } from '../ui/button';
+import { localMessage } from '../i18n/use-message';
 import { toast } from '../ui/toast';
 import { Contained } from './contained';
 import { Logo } from './logo';
@@ -62,7 +62,7 @@ export function Sidebar({ onNavigate }: { onNavigate?: () => void }): ReactNode 
         <IconButton
           icon={LogOut}
           label={t('signOut')}
-          onClick={() => void signOut().catch((error: unknown) => toast(messageOf(error), 'bad'))}
+          onClick={() => void signOut().catch((error: unknown) => toast(localMessage(error), 'bad'))}
         />
       </div>
     </nav>

@@ -16,11 +16,13 @@ import { useApi } from '../session/api';
 import type { Turn } from '../turn/turn';
 import { Button, IconButton } from '../ui/button';
 import { isComposing } from '../ui/is-composing';
-import { ask, stop, useConversation } from './conversation';
+import { ask, stop, useConversation, useDraft } from './conversation';
 import { useStrings } from './strings';
 
 /** On a phone, the focus would cover the page with the keyboard. */
 const hasKeyboard = (): boolean => !matchMedia('(pointer: coarse)').matches;
+
+const setText = (text: string): void => useDraft.setState(text);
 
 function useRunning(turns: Turn[]): boolean {
   const subscribe = useCallback(
@@ -57,7 +59,7 @@ function ModelPicker(): ReactNode {
 export function Composer({ turns, disabled }: { turns: Turn[]; disabled: boolean }): ReactNode {
   const t = useStrings();
   const input = useRef<HTMLTextAreaElement>(null);
-  const [text, setText] = useState('');
+  const text = useDraft();
   const [formOpen, setFormOpen] = useState(false);
   const running = useRunning(turns);
   const message = text.trim();
@@ -98,7 +100,7 @@ export function Composer({ turns, disabled }: { turns: Turn[]; disabled: boolean
           rows={1}
           aria-label={t('request')}
           aria-keyshortcuts="/"
-          placeholder={t('placeholder')}
+          placeholder={t(matchMedia('(min-width: 40rem)').matches ? 'placeholder' : 'shortPlaceholder')}
           enterKeyHint="search"
           value={text}
           onChange={(event) => setText(event.target.value)}
@@ -120,7 +122,11 @@ export function Composer({ turns, disabled }: { turns: Turn[]; disabled: boolean
             <Button
               icon={Square}
               className="rounded-lg [&_svg]:size-3 [&_svg]:fill-current"
-              onClick={() => stop(turns)}
+              onClick={() => {
+                stop(turns);
+                // This button is about to go, and the focus would go with it.
+                if (hasKeyboard()) input.current?.focus();
+              }}
             >
               {t('stop')}
             </Button>

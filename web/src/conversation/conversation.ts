@@ -1,7 +1,8 @@
-import { messageOf, type Query } from '@fleetfind/contracts';
+import type { Query } from '@fleetfind/contracts';
 import { navigate } from 'wouter/use-browser-location';
 import { create } from 'zustand';
 import { usePreferences } from '../app/preferences';
+import { localMessage } from '../i18n/use-message';
 import { api } from '../session/api';
 import { useSession, type Session } from '../session/session-store';
 import { Turn } from '../turn/turn';
@@ -26,8 +27,11 @@ const HITS_HELD = 100_000;
 export const useConversation = create<OpenConversation>(() => ({ turns: [], loading: false, revision: 0 }));
 const { getState, setState } = useConversation;
 
+/** What is typed but not sent. It too outlives the page. */
+export const useDraft = create(() => '');
+
 export function stop(turns: Turn[]): void {
-  for (const turn of turns) turn.stop().catch((error: unknown) => toast(messageOf(error), 'bad'));
+  for (const turn of turns) turn.stop().catch((error: unknown) => toast(localMessage(error), 'bad'));
 }
 
 function milestone(turn: Turn): void {
@@ -98,5 +102,6 @@ const userOf = (session: Session): unknown => session.status === 'signed-in' && 
 useSession.subscribe((session, before) => {
   if (userOf(session) === userOf(before)) return;
   for (const turn of getState().turns) turn.close();
+  useDraft.setState('');
   setState({ sessionId: undefined, turns: [], loading: false, error: undefined });
 });

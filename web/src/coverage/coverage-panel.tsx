@@ -5,7 +5,7 @@ import { RotateCw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useFormat } from '../i18n/format';
 import { Button } from '../ui/button';
-import { FILLS } from './host-look';
+import { FILLS, STATE_TONES } from './host-look';
 import { HostMap, HostPills, type HostSelection } from './host-map';
 import { HostProblems } from './host-problems';
 import { useStrings } from './strings';
@@ -36,6 +36,8 @@ export function CoveragePanel({ search, coverage, running, onRetry, ...selection
     Boolean(progress?.scanned) && t('scanned', { count: progress?.scanned ?? 0 }),
     !running && format.duration(ends.reduce((longest, { elapsedMs }) => Math.max(longest, elapsedMs), 0)),
   ];
+  // A host that withheld one key was searched all the same, and must not look like one that is down.
+  const fills = gaps.some(({ state }) => STATE_TONES[state] === 'bad') ? FILLS : { ...FILLS, gaps: 'bg-fill-warn' };
   const problems = [...gaps, ...withHits.filter(({ state }) => state === 'truncated')];
   const listedEnds = listed && listed !== 'waiting' ? coverage[listed] : [];
   const harmlessSkips = listedEnds.filter(({ state, skipped }) => state === 'complete' && skipped.length);
@@ -57,7 +59,7 @@ export function CoveragePanel({ search, coverage, running, onRetry, ...selection
               onClick={() => setListed(listed === part ? undefined : part)}
               className="flex h-6 items-center gap-1.5 rounded-md px-1.5 text-xs text-muted tabular-nums hover:bg-hover hover:text-ink aria-expanded:bg-hover aria-expanded:text-ink"
             >
-              <span className={clsx('size-2', part === 'gaps' ? 'rounded-full' : 'rounded-[2px]', FILLS[part])} />
+              <span className={clsx('size-2', part === 'gaps' ? 'rounded-full' : 'rounded-[2px]', fills[part])} />
               {t(part, { count: coverage[part].length })}
             </button>
           ))}
@@ -69,7 +71,7 @@ export function CoveragePanel({ search, coverage, running, onRetry, ...selection
             <span
               key={part}
               style={{ flexGrow: coverage[part].length }}
-              className={clsx('min-w-1', FILLS[part], part === 'waiting' && running && 'animate-pulse')}
+              className={clsx('min-w-1', fills[part], part === 'waiting' && running && 'animate-pulse')}
             />
           ))}
         </Progress.Track>

@@ -3,6 +3,7 @@ import type { HostEvent } from '@fleetfind/contracts';
 import { clsx } from 'clsx';
 import { memo, type ReactNode } from 'react';
 import { useFormat } from '../i18n/format';
+import { useMessage } from '../i18n/use-message';
 import { cellOf } from './host-look';
 import { useStrings } from './strings';
 
@@ -26,7 +27,8 @@ const Cell = memo(function Cell({
 }): ReactNode {
   const t = useStrings();
   const state = t('state', { state: end?.state ?? 'waiting' });
-  const title = [host, state, end && t('hits', { count: end.hits }), end?.reason].filter(Boolean).join(' · ');
+  const reason = useMessage()(end?.reason ?? '');
+  const title = [host, state, end && t('hits', { count: end.hits }), reason].filter(Boolean).join(' · ');
   return <span title={title} className={clsx('aspect-square rounded-[2px]', cellOf(end, hasHits))} />;
 });
 

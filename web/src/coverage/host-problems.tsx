@@ -1,6 +1,7 @@
 import { SKIP_SAMPLES, type HostEvent, type SkipReason } from '@fleetfind/contracts';
 import { useState, type ReactNode } from 'react';
 import { useFormat } from '../i18n/format';
+import { useMessage } from '../i18n/use-message';
 import { Badge } from '../ui/badge';
 import { STATE_TONES } from './host-look';
 import { useStrings } from './strings';
@@ -44,7 +45,8 @@ function Problem({ ends }: { ends: Alike }): ReactNode {
   const t = useStrings();
   const [all, setAll] = useState(false);
   const format = useFormat();
-  const [{ state, reason }] = ends;
+  const describe = useMessage();
+  const [{ state, reason = '' }] = ends;
   const named = all ? ends : ends.slice(0, HOSTS_NAMED);
   return (
     <li className="col-span-2 grid grid-cols-subgrid items-start">
@@ -58,7 +60,7 @@ function Problem({ ends }: { ends: Alike }): ReactNode {
             {t('showAll', { count: ends.length - named.length })}
           </button>
         )}
-        {(ends.length > 1 ? timelessPart(reason) : reason)?.replace(INSTANT, format.exactTime)}
+        {describe(ends.length > 1 ? timelessPart(reason) : reason).replace(INSTANT, format.exactTime)}
         {skipsOf(ends).map(({ reason, count, samples }) => (
           <p key={reason}>
             {t('skip', { count, reason: reason.replace('-', '_') })}

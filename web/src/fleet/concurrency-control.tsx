@@ -1,7 +1,8 @@
 import { NumberField } from '@base-ui/react/number-field';
-import { LIMITS, messageOf, type HostInfo } from '@fleetfind/contracts';
+import { LIMITS, type HostInfo } from '@fleetfind/contracts';
 import { Minus, Plus } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
+import { localMessage } from '../i18n/use-message';
 import { api } from '../session/api';
 import { toast } from '../ui/toast';
 import { useStrings } from './strings';
@@ -16,7 +17,7 @@ export function ConcurrencyControl({ host, reload }: { host: HostInfo; reload: (
   const save = (concurrency: number | null): void => {
     saving.current = saving.current
       .then(() => (concurrency === null ? undefined : api.changeHost(host.name, { concurrency }).then(reload)))
-      .catch((error: unknown) => toast(messageOf(error), 'bad'))
+      .catch((error: unknown) => toast(localMessage(error), 'bad'))
       .then(() => setTyped((now) => (now === concurrency ? undefined : now)));
   };
   return (

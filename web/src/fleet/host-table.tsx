@@ -2,6 +2,7 @@ import { VERSION, type HostInfo } from '@fleetfind/contracts';
 import { Tags, Unplug } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useFormat } from '../i18n/format';
+import { useMessage } from '../i18n/use-message';
 import { useCan } from '../session/session';
 import { Badge } from '../ui/badge';
 import { IconButton } from '../ui/button';
@@ -21,6 +22,7 @@ interface HostTableProps {
 export function HostTable({ hosts, empty, reload }: HostTableProps): ReactNode {
   const t = useStrings();
   const format = useFormat();
+  const describe = useMessage();
   const can = useCan();
   const [open, setOpen] = useState<{ Dialog: typeof LabelsDialog; host: HostInfo }>();
   const live = (cell: (host: HostInfo) => ReactNode) => (host: HostInfo) =>
@@ -35,7 +37,7 @@ export function HostTable({ hosts, empty, reload }: HostTableProps): ReactNode {
           <p title={roots.join('\n')} className="max-w-44 truncate pl-2.5 font-mono text-xs text-muted">
             {roots.join(' ')}
           </p>
-          {problem && <p className="min-w-48 pl-2.5 text-xs text-bad">{problem}</p>}
+          {problem && <p className="min-w-48 pl-2.5 text-xs text-bad">{describe(problem)}</p>}
         </div>
       ),
     },

@@ -20,6 +20,7 @@ export const EditableQuery = memo(function EditableQuery(props: {
   const [draft, setDraft] = useState<Query>();
   const [open, setOpen] = useState<FieldKey | 'form'>();
   const runButton = useRef<HTMLButtonElement>(null);
+  const conditions = useRef<HTMLFieldSetElement>(null);
   const query = draft ?? props.query;
   const chips = useChips(query);
   const apply = (edited?: Query): void => {
@@ -27,11 +28,17 @@ export const EditableQuery = memo(function EditableQuery(props: {
     setOpen(undefined);
   };
   const run = (edited: Query): void => {
-    apply(undefined);
-    props.run(edited);
+    // From within this turn the focus goes on to the new one, once a closing popup has handed it back.
+    flushSync(() => apply(undefined));
+    conditions.current?.closest('article')?.focus({ preventScroll: true });
+    queueMicrotask(() => props.run(edited));
   };
   return (
-    <fieldset aria-label={t('conditions')} className="flex min-w-0 flex-1 flex-wrap items-center gap-1.5">
+    <fieldset
+      ref={conditions}
+      aria-label={t('conditions')}
+      className="flex min-w-0 flex-1 flex-wrap items-center gap-1.5"
+    >
       {!chips.length && <span className="text-sm text-muted">{t('everything')}</span>}
       {chips.map(({ key, label, value }) => (
         <span key={key} className={CHIP}>

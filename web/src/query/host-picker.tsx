@@ -1,7 +1,8 @@
 import { Autocomplete } from '@base-ui/react/autocomplete';
-import { messageOf, selectHosts, type HostInfo } from '@fleetfind/contracts';
+import { selectHosts, type HostInfo } from '@fleetfind/contracts';
 import { Server, Tag } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useMessage } from '../i18n/use-message';
 import { useApi } from '../session/api';
 import { Field } from '../ui/field';
 import { applyEdits } from './edits';
@@ -19,6 +20,7 @@ interface HostPickerProps {
 
 export function HostPicker({ text, onChange, ...field }: HostPickerProps): ReactNode {
   const t = useStrings();
+  const describe = useMessage();
   const hosts = useApi<{ hosts: HostInfo[] }>('/api/hosts').data?.hosts;
   const completions = completeHosts(text, hosts ?? []);
 
@@ -27,7 +29,7 @@ export function HostPicker({ text, onChange, ...field }: HostPickerProps): React
       const names = selectHosts(known, applyEdits({}, { hosts: text }).query.hosts).map(({ name }) => name);
       return t('matchingHosts', { count: names.length, names: names.slice(0, 4).join(', ') + (names[4] ? ', …' : '') });
     } catch (error) {
-      return messageOf(error);
+      return describe(error);
     }
   };
 

@@ -1,5 +1,6 @@
 import { sortRank, type ResultEvent, type Sort } from '@fleetfind/contracts';
 import { baseNameOf, directoryOf, type Grouping, type ResultTree } from './result-tree';
+import { STEP, type Steps } from './steps';
 
 /** `found` is the order of arrival. */
 export type Order = 'found' | 'name' | Sort;
@@ -11,11 +12,6 @@ export interface Filter {
   /** Modification times, in epoch milliseconds; `to` is exclusive. */
   time?: { from: number; to: number };
 }
-
-/** Work that can be paused at each `yield`, which comes every millisecond or so. */
-export type Steps<Result = void> = Generator<void, Result>;
-
-const STEP = 2_048;
 
 function testOf({ text, host, time }: Filter): (hit: ResultEvent) => boolean {
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
@@ -33,64 +29,64 @@ function testOf({ text, host, time }: Filter): (hit: ResultEvent) => boolean {
   };
 }
 
-function* merge<Item>(left: Item[], right: Item[], compare: (a: Item, b: Item) => number): Steps<Item[]> {
-  const merged: Item[] = [];
-  let [l, r] = [0, 0];
-  while (l < left.length && r < right.length) {
-    merged.push((compare(left[l] as Item, right[r] as Item) <= 0 ? left[l++] : right[r++]) as Item);
-    if (merged.length % STEP === 0) yield;
+/** The numbers below `count`, in order. Array.sort would hold the page, and merging new arrays would fill the heap. */
+function* sortInSteps(count: number, compare: (a: number, b: number) => number): Steps<Uint32Array> {
+  let [from, to] = [new Uint32Array(count), new Uint32Array(count)];
+  for (let at = 0; at < count; at++) from[at] = at;
+  for (let width = 1; width < count; width *= 2) {
+    for (let start = 0; start < count; start += 2 * width) {
+      const [middle, end] = [Math.min(start + width, count), Math.min(start + 2 * width, count)];
+      for (let at = start, left = start, right = middle; at < end; at++) {
+        const leftFirst = right === end || (left < middle && compare(from[left]!, from[right]!) <= 0);
+        to[at] = from[leftFirst ? left++ : right++]!;
+        if (at % STEP === 0) yield;
+      }
+    }
+    [from, to] = [to, from];
   }
-  return merged.concat(left.slice(l), right.slice(r));
-}
-
-/** Array.sort would hold the page for as long as it takes. */
-function* sortInSteps<Item>(items: Item[], compare: (a: Item, b: Item) => number): Steps<Item[]> {
-  if (items.length <= STEP) {
-    yield;
-    return items.sort(compare);
-  }
-  const half = items.length >> 1;
-  const left = yield* sortInSteps(items.slice(0, half), compare);
-  return yield* merge(left, yield* sortInSteps(items.slice(half), compare), compare);
+  return from;
 }
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
+const byText = (a: string, b: string): number => (a === b ? 0 : a < b ? -1 : 1);
 
-function* sortHits(hits: ResultEvent[], order: Exclude<Order, 'found'>, grouping: Grouping): Steps<ResultEvent[]> {
+function* sortHits(hits: ResultEvent[], order: Exclude<Order, 'found'>, grouping: Grouping): Steps<Uint32Array> {
   const hosts = new Set<string>();
-  const keyed: { hit: ResultEvent; rank: number; directory: string; name: string }[] = [];
-  for (const hit of hits) {
-    hosts.add(hit.host);
-    const rank = order === 'name' ? 0 : sortRank(order, hit.size, Date.parse(hit.modified));
-    if (keyed.push({ hit, rank, directory: directoryOf(hit.file), name: baseNameOf(hit.file) }) % STEP === 0) yield;
+  const ranks = new Float64Array(hits.length);
+  const [directories, names]: [string[], string[]] = [[], []];
+  for (const [at, { host, file, size, modified }] of hits.entries()) {
+    hosts.add(host);
+    if (order !== 'name') ranks[at] = sortRank(order, size, Date.parse(modified));
+    // Neighbours mostly share a directory, and one string is both smaller and quicker to compare.
+    const directory = directoryOf(file);
+    directories.push(directory === directories[at - 1] ? directories[at - 1]! : directory);
+    names.push(baseNameOf(file));
+    if (at % STEP === 0) yield;
   }
   const places = new Map([...hosts].sort(byName).map((host, place) => [host, place]));
-  const byHost = (a: ResultEvent, b: ResultEvent): number =>
-    a.host === b.host ? 0 : (places.get(a.host) ?? 0) - (places.get(b.host) ?? 0);
-  const byText = (a: string, b: string): number => (a === b ? 0 : a < b ? -1 : 1);
-  const sorted = yield* sortInSteps(
-    keyed,
+  const byHost = (a: number, b: number): number => places.get(hits[a]!.host)! - places.get(hits[b]!.host)!;
+  return yield* sortInSteps(
+    hits.length,
     (a, b) =>
-      a.rank - b.rank ||
-      (grouping === 'host' && byHost(a.hit, b.hit)) ||
-      byText(a.directory, b.directory) ||
-      byName(a.name, b.name) ||
-      byHost(a.hit, b.hit),
+      ranks[a]! - ranks[b]! ||
+      (grouping === 'host' && byHost(a, b)) ||
+      byText(directories[a]!, directories[b]!) ||
+      byName(names[a]!, names[b]!) ||
+      byHost(a, b),
   );
-  return sorted.map(({ hit }) => hit);
 }
 
 /** Adds those of `hits` that pass the filter to the tree. A group's place is that of its first hit in the order. */
 export function* arrange(tree: ResultTree, hits: ResultEvent[], filter: Filter, order: Order): Steps {
   const passes = testOf(filter);
-  let passed: ResultEvent[] = [];
-  for (let at = 0; at < hits.length; at += STEP) {
-    passed.push(...hits.slice(at, at + STEP).filter(passes));
-    yield;
+  const passed: ResultEvent[] = [];
+  for (let at = 0; at < hits.length; at++) {
+    if (passes(hits[at]!)) passed.push(hits[at]!);
+    if (at % STEP === 0) yield;
   }
-  if (order !== 'found') passed = yield* sortHits(passed, order, tree.grouping);
-  for (let at = 0; at < passed.length; at += STEP) {
-    for (const hit of passed.slice(at, at + STEP)) tree.add(hit);
-    yield;
+  const sorted = order === 'found' ? undefined : yield* sortHits(passed, order, tree.grouping);
+  for (let at = 0; at < passed.length; at++) {
+    tree.add(passed[sorted?.[at] ?? at]!);
+    if (at % STEP === 0) yield;
   }
 }

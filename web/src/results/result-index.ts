@@ -1,6 +1,7 @@
 import type { ResultEvent } from '@fleetfind/contracts';
-import { arrange, type Filter, type Order, type Steps } from './arrange';
+import { arrange, type Filter, type Order } from './arrange';
 import { ResultTree, type Grouping, type Row } from './result-tree';
+import type { Steps } from './steps';
 
 export interface Arrangement {
   grouping: Grouping;
@@ -21,9 +22,11 @@ const SLICE_MS = 12;
 export class ResultIndex {
   private view: ResultView = { tree: new ResultTree('none'), rows: [], stale: true };
   private readonly listeners = new Set<() => void>();
-  private work?: Steps<boolean>;
+  private work?: Steps;
+  /** More came in during the work. */
+  private behind = false;
   private timer?: ReturnType<typeof setTimeout>;
-  private resume?: () => Steps<boolean>;
+  private resume?: () => Steps;
 
   readonly snapshot = (): ResultView => this.view;
 
@@ -38,14 +41,13 @@ export class ResultIndex {
     const tree = new ResultTree(grouping);
     if (grouping === this.view.tree.grouping) tree.foldAll(this.view.tree.folded);
     let taken = 0;
-    const publish = (): void => this.publish({ tree, rows: tree.visibleRows(), stale: false });
+    const publish = (rows: Row[]): void => this.publish({ tree, rows, stale: false });
     this.resume = function* () {
       const fresh = hits.slice(taken);
       const first = taken === 0;
       taken = hits.length;
       yield* arrange(tree, fresh, filter, first ? order : 'found');
-      publish();
-      return taken < hits.length;
+      publish(first ? yield* tree.listRows() : tree.visibleRows());
     };
     this.publish({ ...this.view, stale: true });
     this.catchUp();
@@ -53,6 +55,7 @@ export class ResultIndex {
 
   /** Takes in the hits and lines that have arrived since. */
   catchUp(): void {
+    this.behind = this.work !== undefined;
     if (this.work) return;
     this.work = this.resume?.();
     this.runSlice();
@@ -71,8 +74,10 @@ export class ResultIndex {
   private runSlice(): void {
     const deadline = performance.now() + SLICE_MS;
     while (this.work) {
-      const step = this.work.next();
-      if (step.done) this.work = step.value ? this.resume?.() : undefined;
+      if (this.work.next().done) {
+        this.work = this.behind ? this.resume?.() : undefined;
+        this.behind = false;
+      }
       if (this.work && performance.now() > deadline) {
         this.timer = setTimeout(() => this.runSlice());
         return;

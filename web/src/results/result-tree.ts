@@ -1,4 +1,5 @@
 import type { Match, ResultEvent } from '@fleetfind/contracts';
+import { STEP, type Steps } from './steps';
 
 export type Grouping = 'host' | 'path' | 'none';
 
@@ -112,20 +113,34 @@ export class ResultTree {
     this.toggled.clear();
   }
 
+  /** At once, as a tree that is on show needs it: listing renumbers its rows. */
   visibleRows(): Row[] {
+    const steps = this.listRows();
+    for (;;) {
+      const step = steps.next();
+      if (step.done) return step.value;
+    }
+  }
+
+  *listRows(): Steps<Row[]> {
     const rows: Row[] = [];
-    const visit = (siblings: Row[]): void => {
-      for (const row of siblings) {
-        if (rows.length === MAX_ROWS) return;
-        row.index = rows.push(row) - 1;
-        if (row.kind === 'line' || !this.isOpen(row)) continue;
-        if (row.kind === 'file' && row.hit.matches && row.hit.matches.length > row.matchesShown) {
-          addLines(row, row.hit.matches);
-        }
-        visit(row.children ?? []);
+    const lists: Row[][] = [this.top];
+    const places = [0];
+    for (let depth = 0; depth >= 0 && rows.length < MAX_ROWS;) {
+      const row = lists[depth]![places[depth]!++];
+      if (!row) {
+        depth--;
+        continue;
       }
-    };
-    visit(this.top);
+      row.index = rows.push(row) - 1;
+      if (rows.length % STEP === 0) yield;
+      if (row.kind === 'line' || !this.isOpen(row)) continue;
+      if (row.kind === 'file' && row.hit.matches && row.hit.matches.length > row.matchesShown) {
+        addLines(row, row.hit.matches);
+      }
+      lists[++depth] = row.children ?? [];
+      places[depth] = 0;
+    }
     return rows;
   }
 

@@ -1,10 +1,11 @@
 import { browserTransport, FleetfindClient } from '@fleetfind/client';
 import useSWR, { type SWRConfiguration, type SWRResponse } from 'swr';
+import { listenInWorker } from './listen-in-worker';
 import { endSession } from './session-store';
 
 /** Whichever request learns that the sign-in is over, the whole console goes to the sign-in page. */
 const transport: typeof browserTransport = {
-  ...browserTransport,
+  listen: listenInWorker,
   async send(request) {
     const reply = await browserTransport.send(request);
     if (reply.status === 401 && request.url !== '/api/sign-in') endSession();

@@ -1,5 +1,6 @@
 import type { Connection } from '@fleetfind/client';
 import type { ReactNode } from 'react';
+import { useMessage } from '../i18n/use-message';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { useStrings } from './strings';
@@ -12,6 +13,7 @@ export function ConnectionNotice({
   onResume: () => void;
 }): ReactNode {
   const t = useStrings();
+  const describe = useMessage();
   switch (connection?.state) {
     case 'retrying':
       return (
@@ -23,14 +25,20 @@ export function ConnectionNotice({
       return <Notice tone="good">{t('restored')}</Notice>;
     case 'given-up': {
       const resume = (
-        <Button size="sm" onClick={onResume}>
+        <Button
+          size="sm"
+          onClick={({ currentTarget }) => {
+            currentTarget.closest('article')?.focus({ preventScroll: true });
+            onResume();
+          }}
+        >
           {t('resume')}
         </Button>
       );
       return (
         <Notice tone="bad" action={resume}>
           <p className="font-medium">{t('givenUp')}</p>
-          {connection.error.message}
+          {describe(connection.error)}
         </Notice>
       );
     }

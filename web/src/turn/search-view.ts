@@ -14,6 +14,8 @@ export interface SearchViewProps {
   turnId: string;
   search: SearchState;
   running: boolean;
+  /** The words that the search was asked in. */
+  message?: string;
   /** Starts a new turn in this conversation. */
   run: (query: Query) => void;
   openFile: (target: FileTarget) => void;

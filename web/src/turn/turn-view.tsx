@@ -1,5 +1,5 @@
 import type { TurnPart } from '@fleetfind/client';
-import type { Outcome, Query } from '@fleetfind/contracts';
+import type { ErrorEvent, Outcome, Query } from '@fleetfind/contracts';
 import { clsx } from 'clsx';
 import { Link2, LoaderCircle, RotateCw } from 'lucide-react';
 import { memo, useCallback, useSyncExternalStore, type ReactNode } from 'react';
@@ -33,6 +33,8 @@ const OUTCOME_TONES: Record<Outcome, Tone> = {
 
 const TEXT_LOOKS = { opening: 'text-muted', summary: 'px-1 text-sm', model: '' };
 
+const isUnfinished = ({ code }: ErrorEvent): boolean => code.startsWith('model-');
+
 function Text({ source, text }: Extract<TurnPart, { kind: 'text' }>): ReactNode {
   const plain = <p className={clsx('wrap-anywhere whitespace-pre-wrap', TEXT_LOOKS[source])}>{text.trim()}</p>;
   if (source !== 'model') return plain;
@@ -62,6 +64,11 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
   useTurnActions(turn, snapshot, openFile);
 
   const refusal = connection?.state === 'refused' ? connection.error : undefined;
+  // What went wrong comes before the summary, which follows from it.
+  const closing = state.parts.at(-1);
+  const summary = closing?.kind === 'text' && closing.source === 'summary' ? closing : undefined;
+  // The outcome tells of the hosts alone, but a model that failed may have left searches undone.
+  const outcome = done?.outcome === 'complete' && state.errors.some(isUnfinished) ? 'partial' : done?.outcome;
   const counts = { shown: hitsIn(state), total: done?.total ?? 0 };
   const loadAll = replayable && (
     <Button size="sm" disabled={phase === 'replaying'} onClick={() => turn.replay()}>
@@ -83,6 +90,7 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
       )}
       {query && !searches.length && <QueryChips query={query} />}
       {state.parts.map((part, at) => {
+        if (part === summary) return null;
         if (part.kind === 'text')
           return (part.source !== 'opening' || (state.parts.length === 1 && !done)) && <Text key={at} {...part} />;
         const search = searches.find(({ searchId }) => searchId === part.searchId);
@@ -91,7 +99,7 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
           search && (
             <SearchCard
               key={at}
-              {...{ turnId, search, running, run, openFile }}
+              {...{ turnId, search, running, message, run, openFile }}
               cut={done?.truncated && searches.length === 1}
             />
           )
@@ -100,6 +108,7 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
       {state.errors.map((error, at) => (
         <ErrorNotice key={at} error={error.message} />
       ))}
+      {summary && <Text {...summary} />}
       <ErrorNotice error={refusal} />
       {abridged && (
         <Notice action={loadAll}>
@@ -120,9 +129,9 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
           )
         ) : (
           <>
-            {done && (
+            {outcome && (
               <output className="mr-1 flex">
-                <Badge tone={OUTCOME_TONES[done.outcome]}>{t('outcome', { outcome: done.outcome })}</Badge>
+                <Badge tone={OUTCOME_TONES[outcome]}>{t('outcome', { outcome })}</Badge>
               </output>
             )}
             <Button size="sm" variant="ghost" icon={RotateCw} onClick={() => regenerate(turn)}>

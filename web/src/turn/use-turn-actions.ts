@@ -1,6 +1,7 @@
 import { downloadPath, exportPath, fileOf } from '@fleetfind/client';
 import { FleetfindError, type FileRequest } from '@fleetfind/contracts';
 import { useEffect } from 'react';
+import { localMessage } from '../i18n/use-message';
 import { api } from '../session/api';
 import { toast } from '../ui/toast';
 import type { FileTarget } from './search-view';
@@ -14,7 +15,7 @@ function download(href: string): void {
 /** A browser does not say why a download failed, so the host is asked first whether it will give the file. */
 async function downloadFile(file: FileRequest): Promise<void> {
   const refusal = await api.preview({ ...file, before: 0, after: 0 }).catch((error: unknown) => error);
-  if (refusal instanceof FleetfindError && refusal.code !== 'corrupt') toast(refusal.message, 'bad');
+  if (refusal instanceof FleetfindError && refusal.code !== 'corrupt') toast(localMessage(refusal), 'bad');
   else download(downloadPath(file));
 }
 

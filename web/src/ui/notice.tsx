@@ -1,7 +1,7 @@
-import { messageOf } from '@fleetfind/contracts';
 import { clsx } from 'clsx';
 import { CircleAlert, CircleCheck, Info, LoaderCircle, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useMessage } from '../i18n/use-message';
 import { TONES, type Tone } from './badge';
 import { Button } from './button';
 import { useStrings } from './strings';
@@ -32,6 +32,7 @@ export function Notice({ tone = 'neutral', action, className, children }: Notice
 /** Shows nothing while there is no error. */
 export function ErrorNotice({ error, onRetry }: { error: unknown; onRetry?: () => unknown }): ReactNode {
   const t = useStrings();
+  const describe = useMessage();
   if (!error) return null;
   const retry = onRetry && (
     <Button size="sm" onClick={() => onRetry()}>
@@ -40,7 +41,7 @@ export function ErrorNotice({ error, onRetry }: { error: unknown; onRetry?: () =
   );
   return (
     <Notice tone="bad" action={retry}>
-      {messageOf(error)}
+      {describe(error)}
     </Notice>
   );
 }
