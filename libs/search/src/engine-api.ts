@@ -17,9 +17,15 @@ export interface EngineSettings {
   cache?: { maxEntries?: number; maxWatches?: number };
 }
 
+/** A batch whose JSON may be in UTF-8 already. */
+export interface PackedBatch {
+  type: SearchBatch['type'];
+  json: string | Buffer;
+}
+
 export interface SearchObserver {
   /** The search waits for this, which keeps memory bounded. The first hit comes at once. */
-  batch(batch: SearchBatch): Promise<void>;
+  batch(batch: PackedBatch): Promise<void>;
   /** A few times a second while the count grows. */
   scanned(count: number): void;
   /** Once, with `follow`: every line written from here on will be seen. */

@@ -12,7 +12,7 @@ import { followFiles } from './follow/follow-files';
 import { toBytePath, toText } from './paths/byte-path';
 import { endOfAbort, LONGEST_REASON } from './process/messages';
 import { Coverage } from './results/coverage';
-import { HitOutput, type Send } from './results/hit-output';
+import { HitOutput } from './results/hit-output';
 import { measureTotals, outermostStarts } from './results/measure-totals';
 import type { MetadataFilter } from './results/metadata-filter';
 import { filterOf } from './results/query-filter';
@@ -47,7 +47,7 @@ export class Search {
   constructor(
     private readonly parts: EngineParts,
     private readonly task: SearchTask,
-    private readonly observer: Omit<SearchObserver, 'batch'> & { batch: Send },
+    private readonly observer: SearchObserver,
   ) {
     const cut = (): void => {
       this.isCut = true;

@@ -28,7 +28,7 @@ const append = script<number>(
 export class JobOutput {
   /** Entry 1 is the claim. */
   private seq = 1;
-  private unsent: (string | number)[] = [];
+  private unsent: (string | number | Buffer)[] = [];
   private scheduled = false;
   private sent: Promise<void> = Promise.resolve();
   /** The sizes of the messages that the gateway has not deleted, oldest first; the last is number `seq`. */
@@ -42,7 +42,7 @@ export class JobOutput {
     private readonly gone: AbortController,
   ) {}
 
-  write(type: HostMessageType, json: string): void {
+  write(type: HostMessageType, json: string | Buffer): void {
     this.unsent.push(++this.seq, type, json);
     this.unread.push(json.length);
     this.schedule();

@@ -6,20 +6,12 @@ import {
   type IndexStatus,
   type Preview,
   type PreviewTask,
-  type SearchBatch,
   type SearchEnd,
   type SearchTask,
 } from '@fleetfind/contracts';
 import type { DownloadSink, Engine, EngineSettings, SearchObserver } from '../engine-api';
 import { EngineChild } from './engine-child';
-import {
-  endOfAbort,
-  LONGEST_REASON,
-  type Delivery,
-  type FromEngine,
-  type PackedBatch,
-  type TaskMessage,
-} from './messages';
+import { endOfAbort, LONGEST_REASON, type Delivery, type FromEngine, type TaskMessage } from './messages';
 
 /** How long a stopped search may take to hand over what it has, and to say what it covered. */
 const ABORT_GRACE_MS = 500;
@@ -55,7 +47,7 @@ export class EngineClient implements Engine {
   async search(task: SearchTask, observer: SearchObserver, signal: AbortSignal): Promise<SearchEnd> {
     let scanned = 0;
     const receiver: Receiver = {
-      take: async (delivery) => ('batch' in delivery ? observer.batch(unpack(delivery.batch)) : undefined),
+      take: async (delivery) => ('batch' in delivery ? observer.batch(delivery.batch) : undefined),
       scanned: (count) => observer.scanned((scanned = count)),
       following: () => observer.following(),
     };
@@ -76,7 +68,7 @@ export class EngineClient implements Engine {
   async download(task: DownloadTask, sink: DownloadSink, signal: AbortSignal): Promise<void> {
     const take = async (delivery: Delivery): Promise<void> => {
       if ('opened' in delivery) await sink.opened(delivery.opened);
-      if ('bytes' in delivery) await sink.bytes(asBuffer(delivery.bytes));
+      if ('bytes' in delivery) await sink.bytes(delivery.bytes);
     };
     await this.perform(task, { take }, signal);
   }
@@ -164,14 +156,6 @@ export class EngineClient implements Engine {
       clearTimeout(grace);
     }
   }
-}
-
-function asBuffer(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-}
-
-function unpack({ type, json }: PackedBatch): SearchBatch {
-  return { type, json: typeof json === 'string' ? json : asBuffer(json).toString() };
 }
 
 /** The search had ended when it was stopped, but its last batches may not have been taken. */

@@ -1,5 +1,5 @@
-import type { HostTask, IndexStatus, Preview, SearchBatch, SearchEnd } from '@fleetfind/contracts';
-import type { EngineSettings } from '../engine-api';
+import type { HostTask, IndexStatus, Preview, SearchEnd } from '@fleetfind/contracts';
+import type { EngineSettings, PackedBatch } from '../engine-api';
 
 export const LONGEST_REASON = 2_000;
 
@@ -13,14 +13,8 @@ export type ToEngine =
   /** One delivery has been taken. */
   | { type: 'ack'; id: number };
 
-/** A batch whose JSON may still be in UTF-8. */
-export interface PackedBatch {
-  type: SearchBatch['type'];
-  json: string | Uint8Array;
-}
-
 /** What a task hands over as it goes. Each is acknowledged, so a slow reader slows only its own task. */
-export type Delivery = { batch: PackedBatch } | { opened: number } | { bytes: Uint8Array };
+export type Delivery = { batch: PackedBatch } | { opened: number } | { bytes: Buffer };
 
 export type TaskMessage =
   | { type: 'delivery'; id: number; delivery: Delivery }

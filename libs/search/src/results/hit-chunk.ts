@@ -19,8 +19,9 @@ export function hitsIn({ json }: HitChunk): Hit[] {
 }
 
 /** One array of the hits of several, none of which is empty. */
-export function joinChunks(chunks: Uint8Array[]): Uint8Array {
-  if (chunks.length === 1) return chunks[0]!;
+export function joinChunks(chunks: Uint8Array[]): Buffer {
+  const first = chunks[0]!;
+  if (chunks.length === 1) return Buffer.from(first.buffer, first.byteOffset, first.length);
   const joined = Buffer.concat(chunks.map((json, index) => json.subarray(Math.min(index, 1))));
   let end = 0;
   for (const json of chunks.slice(0, -1)) joined[(end += json.length - 1)] = COMMA;

@@ -6,7 +6,7 @@ import {
   type HostQuery,
   type SearchBatch,
 } from '@fleetfind/contracts';
-import type { PackedBatch } from '../process/messages';
+import type { PackedBatch } from '../engine-api';
 import type { Cutoff } from '../workers/jobs';
 import { chunkOf, hitsIn, joinChunks, type HitChunk } from './hit-chunk';
 

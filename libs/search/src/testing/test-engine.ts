@@ -69,7 +69,7 @@ export class TestEngine {
       following: () => {},
       ...hooks,
       batch: async (batch) => {
-        (gathered[batch.type] as unknown[]).push(...(JSON.parse(batch.json) as unknown[]));
+        (gathered[batch.type] as unknown[]).push(...(JSON.parse(batch.json.toString()) as unknown[]));
         await hooks.batch?.(batch);
       },
     };
