@@ -2,6 +2,7 @@ import 'reflect-metadata';
 import { Connections, FORMAT_KEY, redisProblems, STORE_FORMAT } from '@fleetfind/bus/gateway';
 import { FleetfindError } from '@fleetfind/contracts';
 import type { AddressInfo } from 'node:net';
+import { setFlagsFromString } from 'node:v8';
 import { pino } from 'pino';
 import { createApp } from './app/create-app';
 import type { GatewaySettings } from './app/gateway-settings';
@@ -17,6 +18,8 @@ export interface RunningGateway {
 }
 
 export async function startGateway(settings: GatewaySettings): Promise<RunningGateway> {
+  // By default V8 lets the heap grow to four times what is live, which thousands of open streams would turn into RSS.
+  setFlagsFromString('--heap-growing-percent=50');
   const log = pino({ level: settings.logLevel ?? 'info' });
   const connections = new Connections(settings, throttledWarning(log, 'redis'));
   let closeApp: (() => Promise<void>) | undefined;
