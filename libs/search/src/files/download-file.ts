@@ -6,6 +6,8 @@ import type { DownloadSink } from '../engine-api';
 import { withRequestedFile } from './with-requested-file';
 
 const DOWNLOAD_CHUNK_BYTES = 512 * 1024;
+/** Sent chunks are garbage that V8 hardly notices, as they lie outside its heap. */
+const CHUNKS_BETWEEN_COLLECTIONS = 8;
 
 /** Sends the bytes that the file has when it is opened, as they are stored. */
 export function downloadFile(
@@ -18,9 +20,11 @@ export function downloadFile(
     await text.checkUnpacked();
     let left = text.file.stats.size;
     await sink.opened(left);
+    let chunks = 0;
     for await (const bytes of rawBytes(text.file, DOWNLOAD_CHUNK_BYTES)) {
       left -= bytes.length;
       await sink.bytes(bytes);
+      if (++chunks % CHUNKS_BETWEEN_COLLECTIONS === 0) globalThis.gc?.({ type: 'minor' });
     }
     if (left > 0) throw new Refusal('unreadable', 'The file was cut short during the download. Download it again.');
   });
