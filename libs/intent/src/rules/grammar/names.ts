@@ -37,6 +37,8 @@ const isStray = (m: Match): boolean =>
   given(m).every(isPlainWord) &&
   (!m.has('THE', 'ONE', 'FOR', 'FIND', 'SEARCH', 'SHOW') || /\b(?:that|which|whose) /.test(m.text));
 
+const isBareChinese = ({ text, quoted }: Value): boolean => !quoted && /^\p{Script=Han}+$/u.test(text);
+
 const kind = (globs: string[]): NameTest => ({ part: 'kind', globs });
 
 function anyOf(m: Match): NameTest {
@@ -91,6 +93,8 @@ export const NAMES = [
     (m) =>
       // A bare "name" before ordinary words is more often about what to print.
       (m.has('forced') && !m.has('NAMED') && !/\b(?:is|are)\b|[是为]/.test(m.text)) ||
+      // Without 叫 or 是, unquoted Chinese after 名字 goes on with the sentence: 名字里带季度.
+      (!m.has('NAMED') && !/[是为]/.test(m.text) && given(m).some(isBareChinese)) ||
       (/names \w+$/.test(m.text) && given(m).every(isPlainWord)) ||
       /^(?:start|begin|end)s?$/.test(given(m)[0]?.text ?? '')
         ? undefined
