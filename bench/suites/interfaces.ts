@@ -53,7 +53,7 @@ async function throughCli(fleet: TestFleet, tree: string): Promise<Row[]> {
     })),
     ...(await race({
       case: 'CLI: export every *.log',
-      ours: cli(fleet, `export --format ndjson ${quote(`*.log files under ${tree}`)}`, exported),
+      ours: cli(fleet, `export ${quote(tree)} --name '*.log' --format ndjson`, exported),
       peers: logs,
       runs: 3,
     })),
