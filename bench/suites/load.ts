@@ -5,7 +5,7 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { megabytes } from '../harness/process-use';
 import { percentile } from '../harness/race';
-import { EVERYTHING, withFleet, type Suite } from '../harness/suite';
+import { EVERYTHING, oneHost, withFleet, type Suite } from '../harness/suite';
 import type { Row } from '../harness/table';
 import { search, send } from '../harness/timed-search';
 import { RARE_NAME } from './name-race';
@@ -97,28 +97,24 @@ export const load: Suite = (data) => {
   );
 };
 
-/** The audit trail would go on growing up to its default cap of 100,000 entries, so the cap is lowered. */
 export const soak: Suite = (data) =>
-  withFleet(
-    { hosts: { host: { roots: [data.tree(50_000)] } }, env: { FLEETFIND_AUDIT_ENTRIES: '5000' } },
-    async function* (fleet) {
-      const run = search(fleet, { names: [RARE_NAME] });
-      const memoryAfter = async (searches: number): Promise<Record<string, number>> => {
-        for (let done = 0; done < searches; done += 8) await Promise.all(Array.from({ length: 8 }, run));
-        const redis = Number(/used_memory:(\d+)/.exec(await askRedis(fleet, 'INFO', 'memory'))?.[1]) / 2 ** 20;
-        return {
-          gateway: megabytes(fleet.gateway.pid, 'Rss'),
-          agent: megabytes(fleet.agent('host').pid, 'Pss'),
-          Redis: redis,
-        };
+  withFleet(oneHost(data.tree(50_000)), async function* (fleet) {
+    const run = search(fleet, { names: [RARE_NAME] });
+    const memoryAfter = async (searches: number): Promise<Record<string, number>> => {
+      for (let done = 0; done < searches; done += 8) await Promise.all(Array.from({ length: 8 }, run));
+      const redis = Number(/used_memory:(\d+)/.exec(await askRedis(fleet, 'INFO', 'memory'))?.[1]) / 2 ** 20;
+      return {
+        gateway: megabytes(fleet.gateway.pid, 'Rss'),
+        agent: megabytes(fleet.agent('host').pid, 'Pss'),
+        Redis: redis,
       };
-      const [half, whole] = [await memoryAfter(SOAK_SEARCHES / 2), await memoryAfter(SOAK_SEARCHES / 2)];
-      yield Object.keys(whole).map((part) => ({
-        case: `Memory after 20,000 searches: ${part}`,
-        ours: whole[part]!,
-        unit: 'MB',
-        peer: { name: 'itself after 10,000', value: half[part]! },
-        leastRatio: 0.9,
-      }));
-    },
-  );
+    };
+    const [half, whole] = [await memoryAfter(SOAK_SEARCHES / 2), await memoryAfter(SOAK_SEARCHES / 2)];
+    yield Object.keys(whole).map((part) => ({
+      case: `Memory after 20,000 searches: ${part}`,
+      ours: whole[part]!,
+      unit: 'MB',
+      peer: { name: 'itself after 10,000', value: half[part]! },
+      leastRatio: 0.9,
+    }));
+  });

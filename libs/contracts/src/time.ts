@@ -1,6 +1,9 @@
 import { z } from 'zod';
 
-const UNIT_MS = { s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 } as const;
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 86_400_000;
+
+const UNIT_MS = { s: 1_000, m: 60_000, h: HOUR_MS, d: DAY_MS, w: 604_800_000 } as const;
 const AGE = /^(\d{1,7}(?:\.\d{1,6})?)([smhdw])$/;
 const instantSchema = z.iso.datetime({ offset: true });
 const minuteInstantSchema = z.iso.datetime({ offset: true, precision: -1 });

@@ -1,12 +1,12 @@
-import type { AuditEntry, AuditFilter } from '@fleetfind/contracts';
+import { DAY_MS, type AuditEntry, type AuditFilter } from '@fleetfind/contracts';
 import { startRedisServer, type RedisServer } from '@fleetfind/redis-server';
 import { makeTree, removeTrees, until } from '@fleetfind/testkit';
 import { Redis } from 'ioredis';
 import { pino } from 'pino';
 import type { GatewaySettings } from '../app/gateway-settings';
 import { AuditReader } from './audit-reader';
-import { AuditTrail, DAY_MS } from './audit-trail';
-import { trailKey } from './trail-scripts';
+import { AuditTrail } from './audit-trail';
+import { trailKeys } from './trail-scripts';
 
 let server: RedisServer;
 let redis: Redis;
@@ -24,7 +24,7 @@ afterAll(async () => {
 
 function open(env: GatewaySettings['env'] = {}) {
   const trail = new AuditTrail(redis, pino({ level: 'silent' }), { env } as GatewaySettings);
-  const reader = new AuditReader(redis, trail);
+  const reader = new AuditReader(trail);
   const all = async (filter: AuditFilter = {}, limit = 1_000) => {
     const entries: AuditEntry[] = [];
     let cursor: string | undefined;
@@ -39,7 +39,7 @@ function open(env: GatewaySettings['env'] = {}) {
 }
 
 const addAt = (ms: number, actor: string) =>
-  redis.xadd(trailKey('search'), `${ms}-0`, 'actor', actor, 'action', 'search', 'details', '{}');
+  redis.xadd(trailKeys('search')[0], `${ms}-0`, 'actor', actor, 'action', 'search', 'details', '{}');
 
 it('pages through entries of several categories that share milliseconds, each once, newest first', async () => {
   const { trail, all } = open();
@@ -81,9 +81,10 @@ it('drops entries by age', async () => {
   const { trail, all } = open({ FLEETFIND_AUDIT_DAYS: '2' });
   await addAt(Date.now() - 3 * DAY_MS, 'old');
   await addAt(Date.now() - DAY_MS, 'recent');
-  expect((await all()).map(({ actor }) => actor)).toEqual(['recent']);
   trail.onModuleInit();
-  await until(async () => (await redis.xlen(trailKey('search'))) === 1).finally(() => trail.onModuleDestroy());
+  await until(() => redis.hexists(trailKeys('search')[1], 'dropped')).finally(() => trail.onModuleDestroy());
+  expect((await all()).map(({ actor }) => actor)).toEqual(['recent']);
+  expect((await open().all()).map(({ actor }) => actor)).toEqual(['recent']);
 });
 
 it('caps each category apart, so refusals cannot push out administration', async () => {
@@ -101,14 +102,21 @@ it('caps the bytes of a category, keeping the newest entries', async () => {
   for (let n = 0; n < 400; n++) await trail.record('ada', 'hit.copied', { n, file: '长'.repeat(4_000) });
   const kept = (await all()).map(({ details }) => details.n);
   expect(kept).toEqual(Array.from({ length: 87 }, (_, back) => 399 - back));
-  expect(await redis.memory('USAGE', trailKey('usage'), 'SAMPLES', 0)).toBeLessThan(1.5 * 1024 * 1024);
+});
+
+it('folds and trims as it writes, with no reader', async () => {
+  const { trail } = open({ FLEETFIND_AUDIT_ENTRIES: '300' });
+  const [recent, tally] = trailKeys('search');
+  for (let n = 0; n < 500; n++) await trail.record('ada', 'search', { n });
+  await until(async () => (await redis.hget(tally, 'folded')) === '300');
+  expect(await redis.xlen(recent)).toBe(0);
 });
 
 it('records once what is reported twice', async () => {
   const { trail, all } = open();
   await redis.hset('ff:t:turn', 'owner', 'ada');
-  await trail.recordOnce({ turnId: 'turn', subject: 'search' }, 'ada', 'search', {});
-  await trail.recordOnce({ turnId: 'turn', subject: 'search' }, 'ada', 'search', {});
+  await trail.record('ada', 'search', {}, { turnId: 'turn', subject: 'search' });
+  await trail.record('ada', 'search', {}, { turnId: 'turn', subject: 'search' });
   expect(await all()).toHaveLength(1);
 });
 

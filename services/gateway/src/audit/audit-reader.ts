@@ -8,12 +8,8 @@ import {
   type AuditRequest,
 } from '@fleetfind/contracts';
 import { Injectable } from '@nestjs/common';
-import { Redis } from 'ioredis';
 import { nameKey } from '../auth/person';
 import { AuditTrail } from './audit-trail';
-import { tallyKey, trailKey } from './trail-scripts';
-
-const BATCH = 500;
 
 /** An entry's id is its stream id and its category's index, which together order the whole trail. */
 type Position = [ms: number, sequence: number, category: number];
@@ -28,10 +24,7 @@ const compare = (a: Position, b: Position): number => a[0] - b[0] || a[1] - b[1]
 
 @Injectable()
 export class AuditReader {
-  constructor(
-    private readonly redis: Redis,
-    private readonly trail: AuditTrail,
-  ) {}
+  constructor(private readonly trail: AuditTrail) {}
 
   async page({ limit, cursor, ...filter }: AuditRequest): Promise<AuditPage> {
     const entries: AuditEntry[] = [];
@@ -67,8 +60,8 @@ export class AuditReader {
 
   /** The instant before which retention has dropped a category's entries. */
   async keptSince(category: AuditCategory): Promise<number> {
-    const dropped = await this.redis.hget(tallyKey(category), 'dropped');
-    return Math.max(Number(dropped), Date.now() - this.trail.retentionMs);
+    const store = await this.trail.open(category);
+    return Math.max(await store.droppedMs(), Date.now() - this.trail.retentionMs);
   }
 
   private async *readCategory(
@@ -78,14 +71,13 @@ export class AuditReader {
     matches: (entry: StoredEntry) => boolean,
   ): AsyncGenerator<StoredEntry, undefined> {
     const index = AUDIT_CATEGORIES.indexOf(category);
-    for (let end = `${before[0]}-${before[1]}`; ;) {
-      const rows = await this.redis.xrevrange(trailKey(category), end, since, 'COUNT', BATCH);
-      for (const [id, [, actor = '', , action = '', , details = '{}']] of rows) {
-        const entry = { position: positionOf(`${id}-${index}`), category, actor, action, details };
+    const store = await this.trail.open(category);
+    // Entries of two categories may share a stream id.
+    for await (const batch of store.read(since, { ms: before[0], sequence: before[1] + 1 })) {
+      for (const { ms, sequence, ...named } of batch) {
+        const entry: StoredEntry = { position: [ms, sequence, index], category, ...named };
         if (compare(entry.position, before) < 0 && matches(entry)) yield entry;
-        end = `(${id}`;
       }
-      if (rows.length < BATCH) return;
     }
   }
 }

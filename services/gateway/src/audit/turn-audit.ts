@@ -23,19 +23,15 @@ export class TurnAudit implements OnModuleInit {
 
   onModuleInit(): void {
     this.observers.add({
-      searching: ({ turnId, principal }, { searchId, args, planner, hosts }) =>
-        this.trail.recordOnce({ turnId, subject: searchId }, principal.name, 'search', {
-          query: args,
-          hosts: hosts.length,
-          planner,
-          turnId,
-          credentialId: principal.credentialId,
-        }),
+      searching: ({ turnId, principal: { name, credentialId } }, { searchId, args, planner, hosts }) => {
+        const details = { query: args, hosts: hosts.length, planner, turnId, credentialId };
+        return this.trail.record(name, 'search', details, { turnId, subject: searchId });
+      },
       ended: ({ turnId, principal }, { done, durationMs, firstHitMs, transcript }) => {
         const searched = transcript.some(({ type }) => type === 'tool_call');
         const { outcome, total: hits } = done;
         const figures: TurnFigures = { outcome, hits, durationMs, firstHitMs, searched, turnId };
-        return this.trail.recordOnce({ turnId, subject: 'end' }, principal.name, 'turn.end', figures);
+        return this.trail.record(principal.name, 'turn.end', figures, { turnId, subject: 'end' });
       },
     });
   }

@@ -1,5 +1,11 @@
-import type { AuditEntry, Interaction, Percentiles, Usage, UsageFigures } from '@fleetfind/contracts';
-import { DAY_MS } from './audit-trail';
+import {
+  DAY_MS,
+  type AuditEntry,
+  type Interaction,
+  type Percentiles,
+  type Usage,
+  type UsageFigures,
+} from '@fleetfind/contracts';
 import type { TurnFigures } from './turn-audit';
 
 const TOP = 10;

@@ -1,8 +1,9 @@
 import { script } from '@fleetfind/bus/gateway';
+import { DAY_MS } from '@fleetfind/contracts';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Redis } from 'ioredis';
-import { AuditTrail, DAY_MS } from '../audit/audit-trail';
+import { AuditTrail } from '../audit/audit-trail';
 import { Passwords } from './passwords';
 import { PeopleStore } from './people-store';
 import { hashSecret, nameKey, type Person } from './person';
