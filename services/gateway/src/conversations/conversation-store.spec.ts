@@ -1,3 +1,4 @@
+import { metaKey } from '@fleetfind/bus/gateway';
 import { startRedisServer, type RedisServer } from '@fleetfind/redis-server';
 import { makeTree, removeTrees } from '@fleetfind/testkit';
 import { Redis } from 'ioredis';
@@ -32,9 +33,27 @@ function add(sessionId: string, turnId: string, named = true) {
 const numbers = (count: number) => Array.from({ length: count }, (_, index) => String(index));
 
 it('keeps the last 200 turns once each, and still knows the logs of those before', async () => {
+  await Promise.all(numbers(205).map((turnId) => redis.hset(metaKey(turnId), 'owner', 'u')));
   await Promise.all([...numbers(205), '204'].map((turnId) => add('long', turnId)));
   expect((await store.turns(idOf('long'))).map(({ turnId }) => turnId)).toEqual(numbers(205).slice(5));
   expect(await store.turnsWithLogs(idOf('long'))).toHaveLength(205);
+});
+
+it('forgets the logs that have expired, and none that exists however old it is', async () => {
+  await redis.hset(metaKey('old'), 'owner', 'u');
+  await add('long', 'old');
+  clock += 7 * 86_400_000;
+  await Promise.all(numbers(1_000).map((turnId) => add('long', turnId)));
+  const turnIds = await store.turnsWithLogs(idOf('long'));
+  expect(turnIds).toContain('old');
+  expect(turnIds.length).toBeLessThan(5);
+});
+
+it('deletes a conversation while Redis is full', async () => {
+  await add('large', 'a');
+  await redis.config('SET', 'maxmemory', 1);
+  await store.remove(idOf('large')).finally(() => redis.config('SET', 'maxmemory', 0));
+  expect(await redis.dbsize()).toBe(0);
 });
 
 it('keeps 1,000 unnamed conversations, which never push out one that was named later', async () => {

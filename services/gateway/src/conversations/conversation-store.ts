@@ -1,8 +1,15 @@
 import { createHash } from 'node:crypto';
 import { promisify } from 'node:util';
 import { deflateRaw, inflateRaw } from 'node:zlib';
-import { script } from '@fleetfind/bus/gateway';
-import type { ConversationSummary, Grant, Outcome, Query, TurnEvent } from '@fleetfind/contracts';
+import { metaKey, script } from '@fleetfind/bus/gateway';
+import {
+  DAY_MS,
+  type ConversationSummary,
+  type Grant,
+  type Outcome,
+  type Query,
+  type TurnEvent,
+} from '@fleetfind/contracts';
 import { describeQuery } from '@fleetfind/intent';
 import { Injectable } from '@nestjs/common';
 import { Redis } from 'ioredis';
@@ -15,7 +22,6 @@ const TURNS_KEPT = 200;
 /** For each user; unnamed ones are counted apart, so that a script cannot push out a person's. */
 const CONVERSATIONS_KEPT = 1_000;
 const TITLE_LENGTH = 60;
-const DAY_MS = 86_400_000;
 
 export interface StoredTurn {
   turnId: string;
@@ -35,12 +41,19 @@ export interface ConversationId {
   sessionId: string;
 }
 
-const indexKey = (userId: string): string => `ff:conversations:${userId}`;
+const indexKeys = (userId: string): [named: string, unnamed: string] => [
+  `ff:conversations:${userId}`,
+  `ff:conversations:${userId}:unnamed`,
+];
 
 /** A hash of the title and the parts of each turn, the order of the turns, and the turns whose logs may exist. */
-function keysOf({ userId, sessionId }: ConversationId): [hash: string, order: string, logs: string, index: string] {
-  const hash = `${indexKey(userId)}:${createHash('sha256').update(sessionId).digest('base64url')}`;
-  return [hash, `${hash}:order`, `${hash}:logs`, indexKey(userId)];
+function keysOf({
+  userId,
+  sessionId,
+}: ConversationId): [hash: string, order: string, logs: string, ...indexes: string[]] {
+  const indexes = indexKeys(userId);
+  const hash = `${indexes[0]}:${createHash('sha256').update(sessionId).digest('base64url')}`;
+  return [hash, `${hash}:order`, `${hash}:logs`, ...indexes];
 }
 
 /** Gives the conversations that are now over the cap; or, adding nothing, the grant held if it is not as expected. */
@@ -56,8 +69,11 @@ const addTurn = script<string | string[]>(
     local old = redis.call('LPOP', KEYS[2])
     redis.call('HDEL', KEYS[1], 'turn:' .. old, 'searched:' .. old, 'end:' .. old, 'transcript:' .. old)
   end
+  -- Three looks for each one added keep the set within about one and a half times the logs that exist.
+  for _, earlier in ipairs(redis.call('ZRANDMEMBER', KEYS[3], 3) or {}) do
+    if redis.call('EXISTS', '${metaKey('')}' .. earlier) == 0 then redis.call('ZREM', KEYS[3], earlier) end
+  end
   redis.call('ZADD', KEYS[3], now, id)
-  redis.call('ZREMRANGEBYSCORE', KEYS[3], '-inf', now - 2 * dayMs)
   for i = 1, 3 do redis.call('PEXPIRE', KEYS[i], named == '1' and keepMs or dayMs) end
   local index = KEYS[named == '1' and 4 or 5]
   redis.call('ZREM', KEYS[5], session)
@@ -75,6 +91,13 @@ const setIfPresent = script<number>(
   `if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 0 then return 0 end
   redis.call('HSET', KEYS[1], unpack(ARGV, 2))
   return 1`,
+);
+
+/** Not a MULTI, which a full Redis refuses even when it only deletes. */
+const removeConversation = script<unknown>(
+  'ffRemoveConversation',
+  `redis.call('UNLINK', KEYS[1], KEYS[2], KEYS[3])
+  for index = 4, 5 do redis.call('ZREM', KEYS[index], ARGV[1]) end`,
 );
 
 const readTurns = script<(string | null)[][]>(
@@ -124,10 +147,9 @@ export class ConversationStore {
       TURNS_KEPT,
       CONVERSATIONS_KEPT,
     ];
-    const keys = [...keysOf(id), `${indexKey(id.userId)}:unnamed`];
     const grant = JSON.stringify(grantOf(record.principal));
     for (let expected = grant; ;) {
-      const held = await addTurn(this.redis, keys, [id.sessionId, turnId, ...values, grant, expected]);
+      const held = await addTurn(this.redis, keysOf(id), [id.sessionId, turnId, ...values, grant, expected]);
       if (Array.isArray(held)) {
         await Promise.all(held.map((sessionId) => this.remove({ ...id, sessionId })));
         return true;
@@ -172,15 +194,14 @@ export class ConversationStore {
   }
 
   async list(userId: string, rights: Grant): Promise<ConversationSummary[]> {
-    const sessionIds = await this.redis.zrevrange(indexKey(userId), 0, -1);
+    const sessionIds = await this.redis.zrevrange(indexKeys(userId)[0], 0, -1);
     const found = await Promise.all(sessionIds.map((sessionId) => this.find({ userId, sessionId }, rights)));
     return found.filter((summary) => summary !== undefined);
   }
 
   /** Listed or not. */
   async everySessionId(userId: string): Promise<string[]> {
-    const indexes = [indexKey(userId), `${indexKey(userId)}:unnamed`];
-    return (await Promise.all(indexes.map((index) => this.redis.zrevrange(index, 0, -1)))).flat();
+    return (await Promise.all(indexKeys(userId).map((index) => this.redis.zrevrange(index, 0, -1)))).flat();
   }
 
   async rename(id: ConversationId, title: string): Promise<void> {
@@ -193,12 +214,6 @@ export class ConversationStore {
   }
 
   async remove(id: ConversationId): Promise<void> {
-    const [hash, order, logs, index] = keysOf(id);
-    await this.redis
-      .multi()
-      .unlink(hash, order, logs)
-      .zrem(index, id.sessionId)
-      .zrem(`${index}:unnamed`, id.sessionId)
-      .exec();
+    await removeConversation(this.redis, keysOf(id), [id.sessionId]);
   }
 }
