@@ -12,6 +12,7 @@ export * from './api-turns';
 export * from './api-fleet';
 export * from './api-people';
 export * from './host-selectors';
+export * from './is-within';
 export * from './version';
 export * from './csv';
 export * from './agent-protocol';

@@ -1,4 +1,4 @@
-import { filterHosts, leavesOut, ROLES, type Grant, type Role, type Scope } from '@fleetfind/contracts';
+import { filterHosts, isWithin, leavesOut, ROLES, type Grant, type Role, type Scope } from '@fleetfind/contracts';
 
 /** Who is calling, and with what rights. Plain data: it is stored with each turn. */
 export interface Principal extends Grant {
@@ -60,8 +60,4 @@ function includesHosts(outer: string[] = [], inner: string[] = []): boolean {
 function includesPaths(outer?: string[], inner?: string[]): boolean {
   if (!outer) return true;
   return inner?.every((path) => outer.some((parent) => isWithin(path, parent))) ?? false;
-}
-
-export function isWithin(path: string, directory: string): boolean {
-  return `${path}/`.startsWith(directory.endsWith('/') ? directory : `${directory}/`);
 }

@@ -1,8 +1,15 @@
 import { HostJobs, readPresence, type WorkerPresence } from '@fleetfind/bus/gateway';
-import { DEFAULTS, filterHosts, FleetfindError, type Grant, type HostInfo, type KnownHost } from '@fleetfind/contracts';
+import {
+  DEFAULTS,
+  filterHosts,
+  FleetfindError,
+  isWithin,
+  type Grant,
+  type HostInfo,
+  type KnownHost,
+} from '@fleetfind/contracts';
 import { Injectable } from '@nestjs/common';
 import { Redis } from 'ioredis';
-import { isWithin } from '../auth/principal';
 import { cloneProblem, takesJobs } from './availability';
 import { HostRegistry, type HostRecord } from './host-registry';
 
