@@ -1,8 +1,8 @@
 import { fetchEventSource } from '@microsoft/fetch-event-source';
-import type { Frame, HttpReply, Transport } from './transport';
+import { FrameBatcher } from './frame-batch';
+import type { HttpReply, Transport } from './transport';
 
 const SLICE_BYTES = 64 * 1024;
-const BUSY_MS = 8;
 
 async function* chunksOf({ body }: Response): AsyncGenerator<Uint8Array> {
   // Safari's streams are not iterable.
@@ -15,25 +15,12 @@ function replyOf(response: Response): HttpReply {
   return { status: response.status, contentType: response.headers.get('content-type') ?? '', body: chunksOf(response) };
 }
 
-/** A message, because a hidden tab's timers run once a second at best. */
-function nextTask(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(null);
-  });
-}
-
-/** Feeds the parser in slices, so that a backlog never holds the page, and reports each one once it is parsed. */
+/** Feeds the parser in slices, so that a backlog never makes one large batch, and reports each once it is parsed. */
 async function* paced(response: Response, parsed: () => Promise<void>): AsyncGenerator<Uint8Array> {
-  let restedAt = performance.now();
   for await (const chunk of chunksOf(response)) {
     for (let start = 0; start < chunk.length; start += SLICE_BYTES) {
       yield chunk.subarray(start, start + SLICE_BYTES);
       await parsed();
-      if (performance.now() - restedAt < BUSY_MS) continue;
-      await nextTask();
-      restedAt = performance.now();
     }
   }
 }
@@ -51,7 +38,7 @@ export const browserTransport: Transport = {
   send: async ({ url, ...init }) => replyOf(await fetch(url, init)),
 
   listen({ url, ...init }, listener) {
-    const frames: Frame[] = [];
+    const frames = new FrameBatcher();
     return fetchEventSource(url, {
       ...init,
       openWhenHidden: true,
@@ -59,10 +46,10 @@ export const browserTransport: Transport = {
         // Without no-store, a browser holds a second tab's request until the first tab's stream has ended.
         const response = await fetch(input, { ...options, cache: 'no-store' });
         await listener.opened(replyOf(response));
-        return new Response(onDemand(paced(response, () => listener.received(frames.splice(0)))));
+        return new Response(onDemand(paced(response, () => listener.received(frames.take()))));
       },
       onopen: () => Promise.resolve(),
-      onmessage: (frame) => frames.push(frame),
+      onmessage: frames.add,
       // Only throwing stops the library's own retries, whose cursor runs ahead of what was delivered.
       onerror(error) {
         throw error;

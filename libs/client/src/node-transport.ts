@@ -2,7 +2,8 @@ import { FleetfindError } from '@fleetfind/contracts';
 import { createParser } from 'eventsource-parser';
 import type { IncomingMessage } from 'node:http';
 import { NO_REPLY } from './api-error';
-import type { Frame, HttpReply, HttpRequest, Transport } from './transport';
+import { FrameBatcher } from './frame-batch';
+import type { HttpReply, HttpRequest, Transport } from './transport';
 
 const REPLY_TIMEOUT_MS = 120_000;
 
@@ -48,11 +49,11 @@ export function nodeTransport(ca?: string): Transport {
     async listen(request, listener) {
       const response = await exchange(request, ca);
       await listener.opened(replyOf(response));
-      const frames: Frame[] = [];
-      const parser = createParser({ onEvent: (frame) => frames.push(frame) });
+      const frames = new FrameBatcher();
+      const parser = createParser({ onEvent: frames.add });
       for await (const text of response.setEncoding('utf8')) {
         parser.feed(text as string);
-        await listener.received(frames.splice(0));
+        await listener.received(frames.take());
       }
     },
   };

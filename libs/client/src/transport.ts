@@ -1,3 +1,5 @@
+import type { FrameBatch } from './frame-batch';
+
 export interface HttpRequest {
   method: string;
   url: string;
@@ -13,16 +15,11 @@ export interface HttpReply {
   body: AsyncIterable<Uint8Array>;
 }
 
-export interface Frame {
-  id?: string;
-  data: string;
-}
-
 export interface FrameListener {
   /** Throws to turn the reply down. */
   opened(reply: HttpReply): Promise<void>;
   /** Called after each piece of the body with the frames that it completed, if any. Reading waits for it. */
-  received(frames: Frame[]): Promise<void>;
+  received(batch: FrameBatch): Promise<void>;
 }
 
 /** What differs between a browser and Node. A transport never retries. */

@@ -1,7 +1,8 @@
 import { FleetfindError, KEEP_ALIVE_MS, type DoneEvent, type TurnEvent, type TurnRequest } from '@fleetfind/contracts';
 import { asNetworkError, errorOf, NO_REPLY, notAGateway } from './api-error';
+import type { FrameBatch } from './frame-batch';
 import { isPassing, RetryBudget, type Retry } from './retry-budget';
-import type { Frame, HttpReply, HttpRequest, Transport } from './transport';
+import type { HttpReply, HttpRequest, Transport } from './transport';
 
 /** Long enough for a reload, every retry, and a press on the button that resumes. */
 export const ABANDON_AFTER_SECONDS = 120;
@@ -128,12 +129,12 @@ export class TurnStream {
     try {
       await this.route.transport.listen(this.nextRequest(connection.signal), {
         opened: (reply) => this.accept(reply),
-        received: async (frames) => {
+        received: async (batch) => {
           // A slow reader is no stall. And a connection that lives on keep-alives alone has made progress too.
           clearTimeout(watchdog);
           if (connection.signal.aborted) return;
           if (Date.now() - startedAt >= keepAliveMs) this.retries.refill();
-          await this.deliver(frames.filter(({ data }) => data));
+          await this.deliver(batch);
           if (this.ended) connection.abort();
           else if (!connection.signal.aborted) watchdog = watch();
         },
@@ -161,14 +162,13 @@ export class TurnStream {
     this.listener.onConnection?.({ state: this.interrupted ? 'restored' : 'open' });
   }
 
-  private async deliver(frames: Frame[]): Promise<void> {
-    if (!frames.length) return;
-    const json = frames.map(({ data }) => data);
+  private async deliver({ json, cursor }: FrameBatch): Promise<void> {
+    if (!json.length) return;
     const events = json.map((data) => JSON.parse(data) as TurnEvent);
     const [first, last] = [events[0], events.at(-1)];
     if (first?.type === 'turn') this.turnId = first.turnId;
     if (last?.type === 'done') this.done = last;
-    this.cursor = frames.at(-1)?.id;
+    this.cursor = cursor;
     this.retries.refill();
     this.announceTurn();
     try {

@@ -27,7 +27,7 @@ const setText = (text: string): void => useDraft.setState(text);
 function useRunning(turns: Turn[]): boolean {
   const subscribe = useCallback(
     (listener: () => void) => {
-      const subscriptions = turns.map((turn) => turn.subscribe(listener));
+      const subscriptions = turns.map((turn) => turn.store.subscribe(listener));
       return () => subscriptions.forEach((unsubscribe) => unsubscribe());
     },
     [turns],

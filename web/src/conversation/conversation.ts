@@ -93,7 +93,7 @@ export function regenerate(turn: Turn): void {
   const { turns } = getState();
   stop(turns);
   if (turn === turns.at(-1)) return start(turn.asked, turns.slice(0, -1), turn.turnId);
-  const query = turn.snapshot().state.searches.at(-1)?.query;
+  const query = turn.store.latest.state.searches.at(-1)?.query;
   start(query ? { query } : turn.asked, turns);
 }
 

@@ -68,11 +68,7 @@ export function CoveragePanel({ search, coverage, running, onRetry, ...selection
       <Progress.Root value={hostEnds.size} max={total} aria-label={t('coverage')} aria-valuetext={status}>
         <Progress.Track className="flex h-1 gap-0.5 overflow-hidden rounded-full">
           {PARTS.filter((part) => coverage[part].length).map((part) => (
-            <span
-              key={part}
-              style={{ flexGrow: coverage[part].length }}
-              className={clsx('min-w-1', fills[part], part === 'waiting' && running && 'animate-pulse')}
-            />
+            <span key={part} style={{ flexGrow: coverage[part].length }} className={clsx('min-w-1', fills[part])} />
           ))}
         </Progress.Track>
       </Progress.Root>

@@ -81,11 +81,7 @@ export function HostPills(props: { search: SearchState; hosts: string[] } & Host
               className="flex h-6 min-w-0 items-center gap-1.5 rounded-md border px-2 text-xs enabled:hover:bg-hover aria-pressed:border-accent aria-pressed:bg-accent-soft"
             >
               <span
-                className={clsx(
-                  'size-2.5 shrink-0 rounded-[2px]',
-                  cellOf(end, hits > 0 || search.totals.has(host)),
-                  !end && 'animate-pulse',
-                )}
+                className={clsx('size-2.5 shrink-0 rounded-[2px]', cellOf(end, hits > 0 || search.totals.has(host)))}
               />
               <span className="truncate font-medium">{host}</span>{' '}
               {hits > 0 && <span className="text-muted tabular-nums">{format.count(hits)}</span>}

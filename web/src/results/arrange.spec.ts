@@ -1,18 +1,18 @@
-import { toResultEvent, type Match, type ResultEvent } from '@fleetfind/contracts';
+import type { Match, ResultEvent } from '@fleetfind/contracts';
 import { arrange, type Order } from './arrange';
 import { ResultTree, type Grouping } from './result-tree';
-
-const hit = (host: string, file: string, size = 0, matches?: Match[]): ResultEvent =>
-  toResultEvent('s', host, [file, 'file', size, 0, 0, 'root', 'root', 0, { matches }]);
+import { finish, hit } from './test-hits';
 
 function treeOf(hits: ResultEvent[], grouping: Grouping, order: Order): ResultTree {
   const tree = new ResultTree(grouping);
-  Array.from(arrange(tree, hits, { text: '' }, order));
+  finish(arrange(tree, hits, { text: '' }, order));
   return tree;
 }
 
 const labels = (tree: ResultTree) =>
-  tree.visibleRows().map((row) => (row.kind === 'file' ? row.hit.file : row.kind === 'line' ? row.text : row.label));
+  finish(tree.listRows()).map((row) =>
+    row.kind === 'file' ? row.hit.file : row.kind === 'line' ? row.text : row.label,
+  );
 
 it('orders hosts and names as people count, and a directory before those below it', () => {
   const hits = [hit('web-10', '/a/x'), hit('web-9', '/a/b/y'), hit('web-9', '/a/log.10'), hit('web-9', '/a/log.2')];
@@ -21,14 +21,14 @@ it('orders hosts and names as people count, and a directory before those below i
 
 it('sorts more hits than fit in one step', () => {
   const sizes = Array.from({ length: 10_000 }, (_, at) => (at * 7_919) % 3_001);
-  const hits = sizes.map((size, at) => hit('a', `/${at}`, size));
-  const rows = treeOf(hits, 'none', 'largest').visibleRows();
+  const hits = sizes.map((size, at) => hit('a', `/${at}`, { size }));
+  const rows = finish(treeOf(hits, 'none', 'largest').listRows());
   expect(rows.map((row) => row.hit.size)).toEqual(sizes.toSorted((a, b) => b - a));
 });
 
 it('turns a line of context into a match when that arrives later', () => {
   const matches: Match[] = [{ line: 2, text: 'B', ranges: [], before: ['a'], after: ['c', 'd'] }];
-  const tree = treeOf([hit('a', '/f', 0, matches)], 'none', 'found');
+  const tree = treeOf([hit('a', '/f', { matches })], 'none', 'found');
   expect(labels(tree)).toEqual(['/f', 'a', 'B', 'c', 'd']);
   matches.push({ line: 3, text: 'C', ranges: [], before: ['a', 'b'], after: ['d', 'e'] });
   expect(labels(tree)).toEqual(['/f', 'a', 'B', 'C', 'd', 'e']);

@@ -1,23 +1,20 @@
-import type { SearchState } from '@fleetfind/client';
+import type { SearchState, TimeBar } from '@fleetfind/client';
 import type { ReactNode } from 'react';
-import { useFormat } from '../i18n/format';
 import { BarChart } from '../ui/bar-chart';
 import type { Filter } from './arrange';
-import { hitsByTime } from './hit-times';
 import { useStrings } from './strings';
 
 const HOST_BARS = 8;
 
 interface ResultChartsProps {
   search: SearchState;
+  times: TimeBar[];
   filter: Filter;
   onFilter: (change: Partial<Filter>) => void;
 }
 
-export function ResultCharts({ search, filter, onFilter }: ResultChartsProps): ReactNode {
+export function ResultCharts({ search, times, filter, onFilter }: ResultChartsProps): ReactNode {
   const t = useStrings();
-  const format = useFormat();
-  const times = hitsByTime(search.hits, format.dateTime);
   const hosts = [...search.hitsByHost]
     .sort(([a, aHits], [b, bHits]) => bHits - aHits || (a < b ? -1 : 1))
     .slice(0, HOST_BARS)

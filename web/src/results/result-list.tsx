@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { clsx } from 'clsx';
-import { useId, useLayoutEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useId, useLayoutEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { ResultView } from './result-index';
 import { ResultRow, ROW_HEIGHT } from './result-row';
 import type { Row } from './result-tree';
@@ -23,7 +23,8 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [chosen, setChosen] = useState<Row>();
-  const active = chosen && rows[chosen.index] === chosen ? chosen : undefined;
+  const at = useMemo(() => (chosen ? rows.indexOf(chosen) : -1), [rows, chosen]);
+  const active = rows[at];
   // oxlint-disable-next-line react/incompatible-library -- it concerns the React Compiler, which is not used
   const virtualizer = useVirtualizer({
     // It measures every row whenever the count changes, so the count goes up in large steps.
@@ -42,18 +43,19 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
     if (!element?.scrollTop) return;
     const top = Math.floor(element.scrollTop / ROW_HEIGHT);
     const anchor = before.rows[top];
+    const movedTo = anchor ? rows.indexOf(anchor) : -1;
     if (before.tree !== tree) element.scrollTop = 0;
-    else if (anchor && rows[anchor.index] === anchor && anchor.index !== top) {
-      element.scrollTop += (anchor.index - top) * ROW_HEIGHT;
+    else if (movedTo !== -1 && movedTo !== top) {
+      element.scrollTop += (movedTo - top) * ROW_HEIGHT;
       // The scroll event would come only after a frame with the wrong rows.
       element.dispatchEvent(new Event('scroll'));
     }
   }, [tree, rows]);
 
   const moveTo = (index: number): void => {
-    const row = rows[Math.max(0, Math.min(index, rows.length - 1))];
-    setChosen(row);
-    if (row) virtualizer.scrollToIndex(row.index);
+    const within = Math.max(0, Math.min(index, rows.length - 1));
+    setChosen(rows[within]);
+    virtualizer.scrollToIndex(within);
   };
   const activate = (row: Row): void => {
     const { preview, openDirectory } = actionsOf(row);
@@ -62,7 +64,6 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.target !== event.currentTarget || event.ctrlKey || event.metaKey || event.altKey) return;
-    const at = active?.index ?? -1;
     const open = active && tree.isOpen(active);
     const commands: Record<string, (() => void) | undefined> = {
       ArrowDown: () => moveTo(at + 1),
@@ -73,7 +74,7 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
       End: () => moveTo(rows.length - 1),
       ...(active && {
         ArrowRight: () => (open === false ? onToggle(active) : moveTo(open ? at + 1 : at)),
-        ArrowLeft: () => (open ? onToggle(active) : moveTo(active.parent?.index ?? at)),
+        ArrowLeft: () => (open ? onToggle(active) : moveTo(active.parent ? rows.indexOf(active.parent) : at)),
         Enter: () => activate(active),
         c: actionsOf(active).copyPath,
         o: actionsOf(active).openDirectory,
@@ -94,7 +95,7 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
       aria-label={t('results')}
       aria-describedby={`${id}-keys`}
       aria-busy={stale}
-      aria-activedescendant={items.some(({ index }) => index === active?.index) ? `${id}-${active?.index}` : undefined}
+      aria-activedescendant={items.some(({ index }) => index === at) ? `${id}-${at}` : undefined}
       className={clsx(
         '@container max-h-[max(18rem,100dvh-32rem)] min-w-0 overflow-y-auto transition-opacity delay-200 [overflow-anchor:none]',
         stale && 'opacity-50',

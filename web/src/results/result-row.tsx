@@ -48,8 +48,7 @@ export function ResultRow({ id, row, tree, top, active, actions, onActivate, onT
       )}
       onClick={(event) => {
         if (!getSelection()?.isCollapsed) return;
-        const onChevron = (event.target as Element).closest('[data-fold]');
-        if (row.kind === 'file' || row.kind === 'line' ? onChevron : true) onToggle();
+        if (open !== undefined && (event.target as Element).closest('[data-fold]')) onToggle();
         else onActivate();
       }}
     >

@@ -7,8 +7,6 @@ interface RowBase {
   /** Unique, and never changes. */
   serial: number;
   parent?: GroupRow | FileRow;
-  /** Its place among the visible rows, as of the last time that it was one. */
-  index: number;
 }
 
 export interface GroupRow extends RowBase {
@@ -51,7 +49,7 @@ export const depthOf = (row: Row): number => (row.parent ? depthOf(row.parent) +
 function addLines(file: FileRow, matches: Match[]): void {
   const rows = (file.children ??= []);
   const add = (line: number, text: string, match?: Match): number =>
-    rows.push({ kind: 'line', serial: serial++, parent: file, index: 0, hit: file.hit, line, text, match });
+    rows.push({ kind: 'line', serial: serial++, parent: file, hit: file.hit, line, text, match });
   for (const match of matches.slice(file.matchesShown)) {
     // The context of neighbouring matches overlaps, and each line is shown once.
     for (let last = rows.at(-1); last && !last.match && last.line >= match.line; last = rows.at(-1)) rows.pop();
@@ -81,15 +79,7 @@ export class ResultTree {
     else if (this.grouping === 'host') {
       parent = this.group(this.group(undefined, 'host', hit.host, hit), 'directory', directoryOf(hit.file), hit);
     }
-    this.append(parent, {
-      kind: 'file',
-      serial: serial++,
-      parent,
-      index: 0,
-      hit,
-      children: undefined,
-      matchesShown: 0,
-    });
+    this.append(parent, { kind: 'file', serial: serial++, parent, hit, children: undefined, matchesShown: 0 });
     this.hits++;
   }
 
@@ -113,15 +103,7 @@ export class ResultTree {
     this.toggled.clear();
   }
 
-  /** At once, as a tree that is on show needs it: listing renumbers its rows. */
-  visibleRows(): Row[] {
-    const steps = this.listRows();
-    for (;;) {
-      const step = steps.next();
-      if (step.done) return step.value;
-    }
-  }
-
+  /** The rows that are not folded away, from the top. */
   *listRows(): Steps<Row[]> {
     const rows: Row[] = [];
     const lists: Row[][] = [this.top];
@@ -132,8 +114,7 @@ export class ResultTree {
         depth--;
         continue;
       }
-      row.index = rows.push(row) - 1;
-      if (rows.length % STEP === 0) yield;
+      if (rows.push(row) % STEP === 0) yield;
       if (row.kind === 'line' || !this.isOpen(row)) continue;
       if (row.kind === 'file' && row.hit.matches && row.hit.matches.length > row.matchesShown) {
         addLines(row, row.hit.matches);
@@ -155,7 +136,7 @@ export class ResultTree {
     if (!siblings) this.groups.set(parent, (siblings = new Map<string, GroupRow>()));
     let group = siblings.get(label);
     if (!group) {
-      siblings.set(label, (group = { kind, serial: serial++, parent, index: 0, label, hit, hits: 0, children: [] }));
+      siblings.set(label, (group = { kind, serial: serial++, parent, label, hit, hits: 0, children: [] }));
       this.append(parent, group);
     }
     group.hits++;

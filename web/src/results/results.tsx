@@ -1,5 +1,6 @@
 import { ChartColumn, ChevronsDownUp, ChevronsUpDown, ListFilter, X } from 'lucide-react';
-import { useEffect, useLayoutEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
+import { useLayoutEffect, useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { useFormat } from '../i18n/format';
 import type { SearchViewProps } from '../turn/search-view';
 import { Button, IconButton } from '../ui/button';
@@ -35,15 +36,15 @@ export function Results({ filter, onFilter, ...props }: ResultsProps): ReactNode
   const order = chosenOrder ?? (running || hits.length > SORTED_AT_ONCE ? 'found' : 'name');
   const charts = chosenCharts ?? (hits.length >= WORTH_CHARTS && matchMedia('(min-width: 64rem)').matches);
 
-  const [index] = useState(() => new ResultIndex());
-  const view = useSyncExternalStore(index.subscribe, index.snapshot);
+  const [index] = useState(() => new ResultIndex(format.dateTime));
+  const view = useStore(index.view);
+  useLayoutEffect(() => index.catchUp(running), [index, search, running]);
   // Late hits are put in order, and late lines filtered, once the last has come.
   const provisional = running && (order !== 'found' || filter.text !== '');
   useLayoutEffect(() => {
     index.rearrange(hits, { grouping, order, filter });
     return () => index.stop();
   }, [index, hits, grouping, order, filter, provisional]);
-  useEffect(() => index.catchUp(), [index, search]);
 
   const { tree } = view;
   const narrowedTo = [
@@ -108,7 +109,7 @@ export function Results({ filter, onFilter, ...props }: ResultsProps): ReactNode
             label={t(tree.folded ? 'unfoldAll' : 'foldAll')}
             onClick={() => {
               tree.foldAll(!tree.folded);
-              index.refresh();
+              index.catchUp(running);
             }}
           />
           <IconButton
@@ -129,14 +130,14 @@ export function Results({ filter, onFilter, ...props }: ResultsProps): ReactNode
               onUse={() => setOrder(order)}
               onToggle={(row) => {
                 tree.toggle(row);
-                index.refresh();
+                index.catchUp(running);
               }}
             />
           ) : (
-            filtered && <Empty icon={ListFilter}>{t('noneLeft')}</Empty>
+            filtered && !view.stale && <Empty icon={ListFilter}>{t('noneLeft')}</Empty>
           )}
         </div>
-        {charts && <ResultCharts search={search} filter={filter} onFilter={onFilter} />}
+        {charts && <ResultCharts search={search} times={view.times} filter={filter} onFilter={onFilter} />}
       </div>
       {view.rows.length === MAX_ROWS && (
         <Notice tone="warn" className="m-3">

@@ -1,10 +1,10 @@
-import { browserTransport, FleetfindClient } from '@fleetfind/client';
+import { browserTransport, FleetfindClient, type Transport } from '@fleetfind/client';
 import useSWR, { type SWRConfiguration, type SWRResponse } from 'swr';
 import { listenInWorker } from './listen-in-worker';
 import { endSession } from './session-store';
 
 /** Whichever request learns that the sign-in is over, the whole console goes to the sign-in page. */
-const transport: typeof browserTransport = {
+const transport: Transport = {
   listen: listenInWorker,
   async send(request) {
     const reply = await browserTransport.send(request);

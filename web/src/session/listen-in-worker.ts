@@ -1,4 +1,5 @@
-import type { Listen, StreamOrder, StreamReport, StreamRequest } from './stream-protocol';
+import type { Transport } from '@fleetfind/client';
+import type { StreamOrder, StreamReport, StreamRequest } from './stream-protocol';
 
 function startWorker(): Worker {
   const started = new Worker(new URL('./stream-worker.ts', import.meta.url));
@@ -18,7 +19,7 @@ async function* replay(chunks: Uint8Array[]): AsyncGenerator<Uint8Array> {
  * Reads a stream in a worker. fetch-event-source decodes each field of each event by itself, and Chromium keeps a weak
  * handle for every decoded string: on the page's thread, collecting a million of them is one task of well over 100 ms.
  */
-export const listenInWorker: Listen = async ({ signal, ...request }, listener) => {
+export const listenInWorker: Transport['listen'] = async ({ signal, ...request }, listener) => {
   const { port1: port, port2 } = new MessageChannel();
   const order = (next: StreamOrder): void => port.postMessage(next);
   const reader = (worker ??= startWorker());
@@ -29,7 +30,7 @@ export const listenInWorker: Listen = async ({ signal, ...request }, listener) =
         if (report.kind === 'ended')
           return report.failure === undefined ? resolve() : reject(new Error(report.failure));
         if (report.kind === 'opened') await listener.opened({ ...report, body: replay(report.body) });
-        else await listener.received(report.frames);
+        else await listener.received(report.batch);
         order('next');
       };
       let taken = Promise.resolve();

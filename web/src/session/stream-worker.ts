@@ -2,8 +2,11 @@ import { browserTransport } from '@fleetfind/client';
 import { messageOf } from '@fleetfind/contracts';
 import type { StreamOrder, StreamReport, StreamRequest } from './stream-protocol';
 
-/** How many reports may wait for the page. Beyond that, the backlog stays with the gateway. */
-const AHEAD = 8;
+/**
+ * How many reports may wait for the page: enough for both threads to work at once. While the page draws, the worker
+ * then rests instead of competing for the processor, and the backlog stays with the gateway.
+ */
+const AHEAD = 2;
 
 // All that fetch-event-source needs of a page.
 Object.assign(globalThis, { window: globalThis, document: new EventTarget() });
@@ -31,7 +34,7 @@ async function relay(request: StreamRequest, port: MessagePort): Promise<void> {
           if (status >= 400) for await (const chunk of body) refusal.push(chunk);
           await report({ kind: 'opened', status, contentType, body: refusal });
         },
-        received: (frames) => report({ kind: 'received', frames }),
+        received: (batch) => report({ kind: 'received', batch }),
       },
     );
   } catch (error) {

@@ -1,7 +1,7 @@
 import type { TurnPart } from '@fleetfind/client';
 import type { ErrorEvent, Outcome, Query } from '@fleetfind/contracts';
 import { clsx } from 'clsx';
-import { Link2, LoaderCircle, RotateCw } from 'lucide-react';
+import { Link2, Loader, RotateCw } from 'lucide-react';
 import { memo, useCallback, useSyncExternalStore, type ReactNode } from 'react';
 import { Contained } from '../app/contained';
 import { lazyPart } from '../app/lazy-part';
@@ -13,11 +13,12 @@ import { Badge, type Tone } from '../ui/badge';
 import { Button } from '../ui/button';
 import { useCopy } from '../ui/copy';
 import { ErrorNotice, Notice } from '../ui/notice';
+import { hitsIn } from './abridging';
 import { ConnectionNotice } from './connection-notice';
 import { SearchCard } from './search-card';
 import type { FileTarget } from './search-view';
 import { useStrings } from './strings';
-import { hitsIn, type Turn } from './turn';
+import type { Turn } from './turn';
 import { useTurnActions } from './use-turn-actions';
 
 const Markdown = lazyPart('Markdown', () => import('./markdown'));
@@ -56,7 +57,7 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
   const t = useStrings();
   const format = useFormat();
   const copy = useCopy();
-  const snapshot = useSyncExternalStore(turn.subscribe, turn.snapshot);
+  const snapshot = useSyncExternalStore(turn.store.subscribe, turn.store.snapshot);
   const { turnId = '', state, phase, connection, replayable, abridged } = snapshot;
   const { done, searches } = state;
   const { message, query } = turn.asked;
@@ -123,7 +124,7 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
         {phase !== 'ended' ? (
           connection?.state !== 'given-up' && (
             <output className="flex animate-late items-center gap-2">
-              <LoaderCircle className="size-3.5 animate-spin" />
+              <Loader className="size-3.5 animate-spin" />
               {t('thinking')}
             </output>
           )

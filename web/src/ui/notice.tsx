@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { CircleAlert, CircleCheck, Info, LoaderCircle, TriangleAlert, type LucideIcon } from 'lucide-react';
+import { CircleAlert, CircleCheck, Info, Loader, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useMessage } from '../i18n/use-message';
 import { TONES, type Tone } from './badge';
@@ -50,7 +50,7 @@ export function Loading(): ReactNode {
   const t = useStrings();
   return (
     <output className="flex animate-late items-center justify-center gap-2 p-8 text-sm text-muted">
-      <LoaderCircle className="animate-spin" />
+      <Loader className="animate-spin" />
       {t('loading')}
     </output>
   );

@@ -1,0 +1,27 @@
+import type { HostEvent, TurnEvent } from '@fleetfind/contracts';
+import { withMore } from '../query/derived-queries';
+import { hit } from '../results/test-hits';
+import { fromTranscript } from './abridging';
+
+const end = (host: string, state: HostEvent['state'], hits: number): HostEvent => ({
+  type: 'host',
+  searchId: 's',
+  host,
+  state,
+  hits,
+  elapsedMs: 1,
+  skipped: [],
+});
+
+it('counts the hits that a transcript left out, for the chart and for Show more', () => {
+  const transcript: TurnEvent[] = [
+    { type: 'tool_call', searchId: 's', name: 'search_files', args: {}, planner: 'user', hosts: ['a', 'b', 'c'] },
+    hit('a', '/1'),
+    end('a', 'complete', 7),
+    end('b', 'truncated', 50),
+    end('c', 'complete', 0),
+  ];
+  const search = fromTranscript(transcript).searches[0]!;
+  expect([search.hitCount, Object.fromEntries(search.hitsByHost)]).toEqual([57, { a: 7, b: 50 }]);
+  expect(withMore(search)).toEqual({ limitPerHost: 500 });
+});
