@@ -118,6 +118,16 @@ describe('the fleet page', () => {
   });
 });
 
+it.each(['/fleet', '/people', '/saved', '/audit', '/usage'])('%s stops loading when it has failed', async (path) => {
+  const page = await openConsole(fleet);
+  const link = page.locator(`nav a[href="${path}"]`);
+  await link.waitFor();
+  await page.route('**/api/**', (route) => route.fulfill({ status: 503, json: { code: 'down', message: 'Down.' } }));
+  await link.click();
+  await button(page, 'Try again').waitFor();
+  await expectSoon(() => page.getByText('Loading…').count(), 0);
+});
+
 async function expectUsable(page: Page): Promise<void> {
   await expectAccessible(page);
   const overflowing = await page.evaluate(() =>

@@ -32,6 +32,7 @@ const root = makeTree({
   'odd d/decoy.txt': '',
   'keys/id_rsa': '',
   [`html/${HOSTILE_NAME}`]: `${HOSTILE_LINE}\n`,
+  'disguised/\u202Esi/\u202Egol.exe': 'a \u202Elure\n',
   ...numbered(3_000, (at) => `many/file-${at}.dat`),
 });
 const logs = `${root}/var/log`;
@@ -219,6 +220,21 @@ describe('results', () => {
     await expectShown(turn, HOSTILE_LINE);
     await expectShown(await ask(page, HOSTILE_LINE), HOSTILE_LINE);
     expect(await page.locator('main').locator('img, script, a').count()).toBe(0);
+  });
+
+  it('lets no name or line reverse its own text, in any view', async () => {
+    const page = await openConsole(fleet);
+    const where = { Hosts: 'web-01', Paths: `${root}/disguised` };
+    const lines = await ended(sendForm(page, { ...where, Contains: 'lure' }));
+    await button(lines, 'Timeline').click();
+    await lines.getByText('\uFFFDgol.exe:1').click();
+    await expectShown(page.getByRole('dialog'), 'a \uFFFDlure');
+    expect(await page.getByRole('dialog').innerText()).not.toContain('\u202E');
+    await page.keyboard.press('Escape');
+    await expectShown(await ended(sendForm(page, { ...where, 'Compare by SHA-256': true })), '\uFFFDgol.exe');
+    const usage = await ended(sendForm(page, { ...where, 'Disk usage': 'directory' }));
+    await expectShown(usage, '\uFFFDsi');
+    expect(await page.locator('main').innerText()).not.toContain('\u202E');
   });
 
   it('downloads a file when asked to, but not again when the turn is read again', async () => {

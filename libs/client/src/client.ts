@@ -1,6 +1,5 @@
 import type {
   Conversation,
-  ConversationSummary,
   ExportFormat,
   FileRequest,
   HostChange,
@@ -38,7 +37,7 @@ export interface ClientOptions {
   timing?: StreamTiming;
 }
 
-export type PreviewPage = FileRequest & Partial<PreviewRequest>;
+type PreviewPage = FileRequest & Partial<PreviewRequest>;
 
 const segment = encodeURIComponent;
 
@@ -127,10 +126,6 @@ export class FleetfindClient {
 
   createJoinToken(request: JoinTokenRequest = {}): Promise<JoinToken> {
     return this.request('POST', '/api/join-tokens', request);
-  }
-
-  conversations(): Promise<ConversationSummary[]> {
-    return this.list('/api/conversations', 'conversations');
   }
 
   conversation(sessionId: string): Promise<Conversation> {

@@ -1,4 +1,5 @@
 import type { ResultEvent, Skip } from '@fleetfind/contracts';
+import { byText } from './by-text';
 import type { SearchState } from './search-state';
 
 export interface FileVersion {
@@ -30,8 +31,6 @@ export function compareFiles({ hits }: Pick<SearchState, 'hits'>): FileCompariso
     .map((byHash) => summarise([...byHash.values()]))
     .sort((a, b) => b.versions.length - a.versions.length || a.holders - b.holders || byText(a.file, b.file));
 }
-
-const byText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
 
 function summarise(versions: FileVersion[]): FileComparison {
   for (const { copies } of versions) copies.sort((a, b) => byText(a.host, b.host));

@@ -1,3 +1,4 @@
+import { byText } from './by-text';
 import type { FoundLine } from './search-state';
 
 const times = new WeakMap<FoundLine, number>();
@@ -12,7 +13,6 @@ export function timeOf(line: FoundLine): number | undefined {
 
 /** Merges the lines of all hosts. The lines of one entry stay together, and lines with no time come last. */
 export function inTimeOrder(lines: readonly FoundLine[]): FoundLine[] {
-  const byText = (a: string, b: string): number => (a === b ? 0 : a < b ? -1 : 1);
   return lines
     .map((line) => ({ line, time: timeOf(line) ?? Number.MAX_SAFE_INTEGER }))
     .sort((a, b) => a.time - b.time || byText(a.line.host, b.line.host) || byText(a.line.file, b.line.file))

@@ -1,18 +1,18 @@
 import { withQuery } from '@fleetfind/client';
 import type { Percentiles, Usage } from '@fleetfind/contracts';
 import { useState, type ReactNode } from 'react';
-import { useFormat } from '../i18n/format';
+import { timeZone, useFormat } from '../i18n/format';
 import { useApi } from '../session/api';
 import { HostName } from '../ui/host-name';
 import { ErrorNotice, Loading, Notice } from '../ui/notice';
 import { Page, Section, Stats } from '../ui/page';
 import { Segmented } from '../ui/segmented';
 import { Table, type Column } from '../ui/table';
+import { visibleText } from '../ui/visible-text';
 import { useStrings } from './strings';
 import { UsageCharts } from './usage-charts';
 
 const PERIOD_DAYS = [7, 30, 90];
-const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
 
 export function UsagePage(): ReactNode {
   const t = useStrings();
@@ -48,7 +48,11 @@ function Figures({ usage }: { usage: Usage }): ReactNode {
   ];
   const columns: Column<Usage['files'][number]>[] = [
     { header: t('host'), cell: ({ host }) => <HostName host={host} /> },
-    { header: t('file'), className: 'w-full min-w-32 font-mono text-xs wrap-anywhere', cell: ({ file }) => file },
+    {
+      header: t('file'),
+      className: 'w-full min-w-32 font-mono text-xs wrap-anywhere',
+      cell: ({ file }) => visibleText(file),
+    },
     { header: t('opened'), kind: 'number', cell: ({ opened }) => format.count(opened) },
     { header: t('copied'), kind: 'number', cell: ({ copied }) => format.count(copied) },
   ];

@@ -2,6 +2,7 @@ import type { Query } from '@fleetfind/contracts';
 import { navigate } from 'wouter/use-browser-location';
 import { create } from 'zustand';
 import { usePreferences } from '../app/preferences';
+import { timeZone } from '../i18n/format';
 import { localMessage } from '../i18n/use-message';
 import { api } from '../session/api';
 import { useSession, type Session } from '../session/session-store';
@@ -73,7 +74,6 @@ function start(asked: Turn['asked'], earlier: Turn[], replaces?: string): void {
   const { sessionId = newSessionId(), model } = getState();
   let room = HITS_HELD;
   for (const turn of earlier.toReversed()) room -= turn.shed(room);
-  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const locale = usePreferences.getState().language;
   const turn = Turn.start({ ...asked, sessionId, timeZone, locale, model, replaces }, milestone);
   const replace = sessionId === getState().sessionId;

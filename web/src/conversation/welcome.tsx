@@ -1,9 +1,8 @@
-import type { HostInfo } from '@fleetfind/contracts';
 import { clsx } from 'clsx';
 import { ChartPie, Clock, GitCompareArrows, HardDrive, ScrollText, TextSearch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { useApi } from '../session/api';
+import { useHosts } from '../fleet/use-hosts';
 import { useCan } from '../session/session';
 import { ask } from './conversation';
 import { useStrings } from './strings';
@@ -20,7 +19,7 @@ const EXAMPLES = [
 export function Welcome(): ReactNode {
   const t = useStrings();
   const can = useCan();
-  const hosts = useApi<{ hosts: HostInfo[] }>('/api/hosts', { refreshInterval: 10_000 }).data?.hosts;
+  const hosts = useHosts(10_000).data?.hosts;
   const online = hosts?.filter((host) => host.online).length ?? 0;
   return (
     <div className="m-auto w-full max-w-3xl py-4">

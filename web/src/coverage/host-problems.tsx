@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { useFormat } from '../i18n/format';
 import { useMessage } from '../i18n/use-message';
 import { Badge } from '../ui/badge';
+import { visibleText } from '../ui/visible-text';
 import { STATE_TONES } from './host-look';
 import { useStrings } from './strings';
 
@@ -64,7 +65,7 @@ function Problem({ ends }: { ends: Alike }): ReactNode {
         {skipsOf(ends).map(({ reason, count, samples }) => (
           <p key={reason}>
             {t('skip', { count, reason: reason.replace('-', '_') })}
-            <span className="ml-2 font-mono">{samples.join(', ')}</span>
+            <span className="ml-2 font-mono">{visibleText(samples.join(', '))}</span>
           </p>
         ))}
       </div>

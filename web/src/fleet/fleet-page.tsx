@@ -2,17 +2,18 @@ import { VERSION, type HostInfo } from '@fleetfind/contracts';
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useFormat } from '../i18n/format';
-import { useApi } from '../session/api';
 import { useCan } from '../session/session';
 import { Button } from '../ui/button';
+import { FilterBox } from '../ui/filter-box';
 import { ErrorNotice } from '../ui/notice';
 import { Page, Section, Stats } from '../ui/page';
 import { Segmented } from '../ui/segmented';
 import { AddHostDialog } from './add-host-dialog';
 import { HostTable } from './host-table';
-import { labelTexts } from './labels-field';
+import { labelTexts } from './label-texts';
 import { RunningTurns } from './running-turns';
 import { useStrings } from './strings';
+import { useHosts } from './use-hosts';
 
 const REFRESH_MS = 2_500;
 const PAGE_SIZE = 50;
@@ -24,7 +25,7 @@ export function FleetPage(): ReactNode {
   const t = useStrings();
   const format = useFormat();
   const can = useCan();
-  const { data, error, mutate } = useApi<{ hosts: HostInfo[] }>('/api/hosts', { refreshInterval: REFRESH_MS });
+  const { data, error, mutate } = useHosts(REFRESH_MS);
   const [filter, setFilter] = useState('');
   const [show, setShow] = useState<'all' | 'needAttention'>('all');
   const [limit, setLimit] = useState(PAGE_SIZE);
@@ -47,14 +48,7 @@ export function FleetPage(): ReactNode {
   );
   const filters = (
     <>
-      <input
-        type="search"
-        aria-label={t('filter')}
-        placeholder={t('filter')}
-        value={filter}
-        onChange={(event) => setFilter(event.target.value)}
-        className="control h-7 w-48 text-xs"
-      />
+      <FilterBox label={t('filter')} value={filter} onChange={setFilter} />
       <Segmented
         label={t('show')}
         value={show}
@@ -80,6 +74,7 @@ export function FleetPage(): ReactNode {
       <Section title={t('hosts')} actions={filters}>
         <HostTable
           hosts={data && matching.slice(0, limit)}
+          failed={Boolean(error)}
           empty={t(hosts.length ? 'noneMatch' : 'noHosts')}
           reload={() => mutate()}
         />

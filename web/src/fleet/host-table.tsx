@@ -10,16 +10,17 @@ import { HostName } from '../ui/host-name';
 import { Table, type Column } from '../ui/table';
 import { ConcurrencyControl } from './concurrency-control';
 import { LabelsDialog, RevokeDialog } from './host-dialogs';
-import { labelTexts } from './labels-field';
+import { labelTexts } from './label-texts';
 import { useStrings } from './strings';
 
 interface HostTableProps {
   hosts: HostInfo[] | undefined;
+  failed: boolean;
   empty: string;
   reload: () => Promise<unknown>;
 }
 
-export function HostTable({ hosts, empty, reload }: HostTableProps): ReactNode {
+export function HostTable({ hosts, failed, empty, reload }: HostTableProps): ReactNode {
   const t = useStrings();
   const format = useFormat();
   const describe = useMessage();
@@ -117,6 +118,7 @@ export function HostTable({ hosts, empty, reload }: HostTableProps): ReactNode {
         label={t('hosts')}
         columns={can('admin') ? [...columns, actions] : columns}
         rows={hosts}
+        failed={failed}
         rowKey={({ name }) => name}
         empty={empty}
       />

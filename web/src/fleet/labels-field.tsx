@@ -1,9 +1,8 @@
 import type { Labels } from '@fleetfind/contracts';
 import { useState, type ReactNode } from 'react';
 import { Field, Input } from '../ui/field';
+import { labelTexts } from './label-texts';
 import { useStrings } from './strings';
-
-export const labelTexts = (labels: Labels): string[] => Object.entries(labels).map((pair) => pair.join('='));
 
 /** A field for labels as text. `read` throws what is wrong with it. */
 export function useLabelsField(initial: Labels): { field: ReactNode; read: () => Labels } {

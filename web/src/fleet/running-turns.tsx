@@ -46,6 +46,7 @@ export function RunningTurns({ refreshInterval }: { refreshInterval: number }): 
         label={t('runningTurns')}
         columns={columns}
         rows={data?.turns}
+        failed={Boolean(error)}
         rowKey={({ turnId }) => turnId}
         empty={t('noTurns')}
       />

@@ -23,6 +23,9 @@ export interface Format {
 const minutes = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' });
 const seconds = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'medium' });
 
+/** The zone in which every time is shown, and so the one in which "today" is meant. */
+export const { timeZone } = minutes.resolvedOptions();
+
 const UNITS = [
   ['year', 31_536_000],
   ['month', 2_592_000],

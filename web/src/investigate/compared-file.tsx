@@ -5,6 +5,7 @@ import type { SearchViewProps } from '../turn/search-view';
 import { Badge, type Tone } from '../ui/badge';
 import { Button } from '../ui/button';
 import { HostName } from '../ui/host-name';
+import { visibleText } from '../ui/visible-text';
 import { CopyDiff } from './copy-diff';
 import { useStrings } from './strings';
 
@@ -69,7 +70,7 @@ export function ComparedFile({ comparison, leading, search, running, openFile }:
   return (
     <li className="flex flex-col gap-1.5 border-t px-4 py-3">
       <div className="flex flex-wrap items-center gap-2">
-        <span className="min-w-0 font-mono text-sm font-medium wrap-anywhere">{file}</span>
+        <span className="min-w-0 font-mono text-sm font-medium wrap-anywhere">{visibleText(file)}</span>
         <span className="text-xs text-muted">
           {others.length ? t('versions', { count: versions.length }) : t('sameOn', { count: holders })}
         </span>

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import useSWRImmutable from 'swr/immutable';
 import { api } from '../session/api';
 import { ErrorNotice, Loading, Notice } from '../ui/notice';
+import { visibleText } from '../ui/visible-text';
 import { useStrings } from './strings';
 
 const LINE_LOOKS: Record<string, string> = {
@@ -35,7 +36,7 @@ export function CopyDiff({ usual, odd }: { usual: ResultEvent; odd: ResultEvent 
           <div className="text-accent">{hunkHeader(hunk)}</div>
           {hunk.lines.map((line, at) => (
             <div key={at} className={clsx(LINE_LOOKS[line.charAt(0)])}>
-              {line.replace(/[\r\uFEFF]/g, (character) => INVISIBLE[character] ?? character)}
+              {visibleText(line.replace(/[\r\uFEFF]/g, (character) => INVISIBLE[character] ?? character))}
             </div>
           ))}
         </div>

@@ -9,6 +9,7 @@ import type { SearchViewProps } from '../turn/search-view';
 import { Button } from '../ui/button';
 import { Empty, Notice } from '../ui/notice';
 import { Segmented } from '../ui/segmented';
+import { visibleText } from '../ui/visible-text';
 import { useStrings } from './strings';
 import { ownShare, trailOf, usageTree, type UsageNode } from './usage-tree';
 import { useThrottled } from './use-throttled';
@@ -36,7 +37,7 @@ function UsageRow({ icon: Icon, name, files, bytes, share, onOpen }: UsageRowPro
     >
       <span title={name} className="flex min-w-0 items-center gap-2">
         <Icon className="text-muted" />
-        <span className={clsx('truncate', onOpen && 'font-mono')}>{name}</span>
+        <span className={clsx('truncate', onOpen && 'font-mono')}>{visibleText(name)}</span>
       </span>
       <span className="h-2 rounded-sm bg-sunken max-sm:order-last max-sm:col-span-full">
         <span
@@ -103,7 +104,7 @@ export function DiskUsageView({ search: newest, running, run }: SearchViewProps)
                   node === here ? 'font-semibold' : 'text-accent',
                 )}
               >
-                {node.name || t('allHosts')}
+                {visibleText(node.name) || t('allHosts')}
               </button>
             </span>
           ))}

@@ -6,6 +6,7 @@ import { api } from '../session/api';
 import type { SearchViewProps } from '../turn/search-view';
 import { IconButton } from '../ui/button';
 import { FormDialog } from '../ui/dialog';
+import { download } from '../ui/download';
 import { Field, Select } from '../ui/field';
 import { useStrings } from './strings';
 
@@ -24,8 +25,7 @@ export function ExportButton({ turnId, search: { query }, running }: SearchViewP
 
   const save = async (): Promise<void> => {
     const turn = query.follow ? { turnId } : await api.startTurn({ query: withoutLimits(query), everyHit: true });
-    // The browser writes it to disk as it comes, and marks it as failed if it is cut.
-    Object.assign(document.createElement('a'), { href: exportPath(turn.turnId, format), download: '' }).click();
+    download(exportPath(turn.turnId, format));
   };
 
   return (

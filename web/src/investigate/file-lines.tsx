@@ -5,6 +5,7 @@ import type { FileTarget } from '../turn/search-view';
 import { Button } from '../ui/button';
 import { Highlighted } from '../ui/highlighted';
 import { Empty, ErrorNotice, Loading } from '../ui/notice';
+import { visibleText } from '../ui/visible-text';
 import { useStrings } from './strings';
 import { useFileWindow, type Direction, type Position } from './use-file-window';
 
@@ -78,7 +79,7 @@ export function FileLines({ target, start }: { target: FileTarget; start?: Posit
               </span>
               <span className="min-w-0 whitespace-pre-wrap wrap-anywhere">
                 {/* The ranges fit only the text that was matched: the line may have been cut, or changed since. */}
-                <Highlighted text={text} ranges={match?.text === text ? match.ranges : []} />
+                <Highlighted text={visibleText(text)} ranges={match?.text === text ? match.ranges : []} />
                 {cut && (
                   <span title={t('lineCut')} className="text-muted select-none">
                     {' […]'}

@@ -5,6 +5,7 @@ import type { FileTarget } from '../turn/search-view';
 import { Button, buttonClass } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { HostName } from '../ui/host-name';
+import { visibleText } from '../ui/visible-text';
 import { FileLines } from './file-lines';
 import { useStrings } from './strings';
 import type { Position } from './use-file-window';
@@ -42,7 +43,7 @@ export function FilePreview({ target, onClose }: { target: FileTarget; onClose: 
   return (
     <Dialog
       size="panel"
-      title={<span className="font-mono text-sm">{target.file}</span>}
+      title={<span className="font-mono text-sm">{visibleText(target.file)}</span>}
       description={<HostName host={target.host} />}
       footer={footer}
       onClose={onClose}

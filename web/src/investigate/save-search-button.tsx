@@ -1,6 +1,7 @@
 import type { Query } from '@fleetfind/contracts';
 import { Bookmark } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { timeZone } from '../i18n/format';
 import { QueryChips } from '../query/query-chips';
 import { api } from '../session/api';
 import type { SearchViewProps } from '../turn/search-view';
@@ -25,7 +26,6 @@ function SaveSearchForm({
   const [name, setName] = useState('');
   const inUse = data?.savedSearches.some((saved) => saved.name === name.trim().normalize());
   const save = async (): Promise<void> => {
-    const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
     const saved = await api.saveSearch(name, query, message ? { message, timeZone } : undefined);
     toast(t('saved', { name: saved.name }));
     void mutate();

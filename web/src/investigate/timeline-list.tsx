@@ -3,9 +3,11 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown } from 'lucide-react';
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { useFormat } from '../i18n/format';
+import { baseNameOf } from '../results/result-tree';
 import { Button } from '../ui/button';
 import { Highlighted } from '../ui/highlighted';
 import { HostName } from '../ui/host-name';
+import { visibleText } from '../ui/visible-text';
 import { useStrings } from './strings';
 
 const ROW_HEIGHT = 26;
@@ -84,10 +86,10 @@ export function TimelineList({ lines, following, hostNames, onOpen }: TimelineLi
                   <HostName host={host} />
                 </span>
                 <span className="w-28 shrink-0 truncate lg:w-40 text-muted max-sm:flex-1">
-                  {file.slice(file.lastIndexOf('/') + 1) + number}
+                  {visibleText(baseNameOf(file)) + number}
                 </span>
                 <span className="line-clamp-3 min-w-0 flex-1 font-mono whitespace-pre-wrap wrap-anywhere max-sm:basis-full">
-                  <Highlighted text={match.text} ranges={match.ranges} />
+                  <Highlighted text={visibleText(match.text)} ranges={match.ranges} />
                 </span>
               </button>
             );

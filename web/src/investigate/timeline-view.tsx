@@ -33,7 +33,7 @@ export function TimelineView({ search: newest, running, openFile }: SearchViewPr
 
   const open = ({ match, ...file }: FoundLine): void => {
     const matches = lines
-      .filter((line) => line.host === file.host && line.file === file.file)
+      .filter((line) => line.host === file.host && line.file === file.file && line.fileBytes === file.fileBytes)
       .map((line) => line.match);
     openFile({ ...file, match, matches, encoding: content?.encoding });
   };

@@ -1,7 +1,7 @@
-import { filterHosts, ROLES, type Grant, type HostInfo, type Role } from '@fleetfind/contracts';
+import { filterHosts, ROLES, type Grant, type Role } from '@fleetfind/contracts';
 import type { ReactNode } from 'react';
 import { useStrings as useAppStrings } from '../app/strings';
-import { useApi } from '../session/api';
+import { useHosts } from '../fleet/use-hosts';
 import { Field, Select, Textarea } from '../ui/field';
 import { Notice } from '../ui/notice';
 import { useStrings } from './strings';
@@ -35,7 +35,7 @@ export function GrantFields({
 }): ReactNode {
   const t = useStrings();
   const app = useAppStrings();
-  const fleet = useApi<{ hosts: HostInfo[] }>('/api/hosts').data?.hosts;
+  const fleet = useHosts().data?.hosts;
   const { role, hosts, paths } = grantFrom(draft);
   // Shows a mistyped selector before it is saved.
   const matched =

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react';
 import { api, useApi } from '../session/api';
 import { Button } from '../ui/button';
 import { FormDialog } from '../ui/dialog';
-import { Input } from '../ui/field';
+import { FilterBox } from '../ui/filter-box';
 import { ErrorNotice } from '../ui/notice';
 import { Page, Section } from '../ui/page';
 import { AccountForm, userPath } from './account-form';
@@ -34,24 +34,21 @@ export function PeoplePage(): ReactNode {
       {label}
     </Button>
   );
-  const filterBox = (
-    <Input
-      type="search"
-      aria-label={t('filter')}
-      placeholder={t('filter')}
-      value={filter}
-      onChange={({ target }) => setFilter(target.value)}
-    />
-  );
+  const filterBox = <FilterBox label={t('filter')} value={filter} onChange={setFilter} />;
 
   return (
     <Page title={t('title')} description={t('description')} actions={filterBox}>
       <ErrorNotice error={users.error ?? tokens.error} onRetry={reload} />
       <Section title={t('users')} actions={adding('account', t('addUser'))}>
-        <UserTable users={users.data?.users.filter(named)} onAction={(action, user) => setTask({ action, user })} />
+        <UserTable
+          failed={Boolean(users.error)}
+          users={users.data?.users.filter(named)}
+          onAction={(action, user) => setTask({ action, user })}
+        />
       </Section>
       <Section title={t('tokens')} description={t('tokensHint')} actions={adding('token', t('newToken'))}>
         <TokenTable
+          failed={Boolean(tokens.error)}
           tokens={tokens.data?.tokens.filter(named)}
           onRevoke={(token) => setTask({ action: 'revoke', token })}
         />

@@ -4,22 +4,22 @@ import type { ReactNode } from 'react';
 import { useFormat } from '../i18n/format';
 import { Badge } from '../ui/badge';
 import { IconButton } from '../ui/button';
+import { NOT_ON_PHONES, OWN_LINE, StackedRows } from '../ui/stacked-rows';
 import { Table, type Column } from '../ui/table';
 import { RoleBadge, Scope } from './rights';
-import { NOT_ON_PHONES, OWN_LINE, StackedRows } from './stacked-rows';
 import { useStrings } from './strings';
 
 const shortId = (id: string): string => id.slice(0, 8);
 
 export const tokenTitle = ({ name, label, id }: TokenInfo): string => `${name} / ${label ?? shortId(id)}`;
 
-export function TokenTable({
-  tokens,
-  onRevoke,
-}: {
+interface TokenTableProps {
   tokens?: TokenInfo[];
+  failed: boolean;
   onRevoke: (token: TokenInfo) => void;
-}): ReactNode {
+}
+
+export function TokenTable({ tokens, failed, onRevoke }: TokenTableProps): ReactNode {
   const t = useStrings();
   const format = useFormat();
   const time = 'whitespace-nowrap text-muted tabular-nums';
@@ -70,7 +70,14 @@ export function TokenTable({
   ];
   return (
     <StackedRows>
-      <Table label={t('tokens')} columns={columns} rows={tokens} rowKey={({ id }) => id} empty={t('noTokens')} />
+      <Table
+        label={t('tokens')}
+        columns={columns}
+        rows={tokens}
+        failed={failed}
+        rowKey={({ id }) => id}
+        empty={t('noTokens')}
+      />
     </StackedRows>
   );
 }

@@ -5,19 +5,20 @@ import { useFormat } from '../i18n/format';
 import { useMe } from '../session/session';
 import { Badge } from '../ui/badge';
 import { IconButton } from '../ui/button';
+import { NOT_ON_PHONES, OWN_LINE, StackedRows } from '../ui/stacked-rows';
 import { Table, type Column } from '../ui/table';
 import { RoleBadge, Scope } from './rights';
-import { NOT_ON_PHONES, OWN_LINE, StackedRows } from './stacked-rows';
 import { useStrings } from './strings';
 
 export type UserAction = 'account' | 'token' | 'remove';
 
 interface UserTableProps {
   users?: UserInfo[];
+  failed: boolean;
   onAction: (action: UserAction, user: UserInfo) => void;
 }
 
-export function UserTable({ users, onAction }: UserTableProps): ReactNode {
+export function UserTable({ users, failed, onAction }: UserTableProps): ReactNode {
   const t = useStrings();
   const format = useFormat();
   const me = useMe();
@@ -79,7 +80,14 @@ export function UserTable({ users, onAction }: UserTableProps): ReactNode {
   ];
   return (
     <StackedRows>
-      <Table label={t('users')} columns={columns} rows={users} rowKey={({ name }) => name} empty={t('noUsers')} />
+      <Table
+        label={t('users')}
+        columns={columns}
+        rows={users}
+        failed={failed}
+        rowKey={({ name }) => name}
+        empty={t('noUsers')}
+      />
     </StackedRows>
   );
 }

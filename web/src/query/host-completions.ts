@@ -1,4 +1,5 @@
 import type { HostInfo } from '@fleetfind/contracts';
+import { labelTexts } from '../fleet/label-texts';
 
 export interface HostCompletion {
   /** The whole text once this is chosen. */
@@ -16,7 +17,7 @@ export function completeHosts(text: string, hosts: Pick<HostInfo, 'name' | 'labe
   const [before, typed] = [text.slice(0, start), text.slice(start).toLowerCase()];
   const taken = new Set(before.split(/[\s,!]+/));
   const labels = new Map<string, number>();
-  for (const label of hosts.flatMap((host) => Object.entries(host.labels).map((pair) => pair.join('=')))) {
+  for (const label of hosts.flatMap((host) => labelTexts(host.labels))) {
     labels.set(label, (labels.get(label) ?? 0) + 1);
   }
   const terms = [

@@ -2,8 +2,8 @@ import { Autocomplete } from '@base-ui/react/autocomplete';
 import { selectHosts, type HostInfo } from '@fleetfind/contracts';
 import { Server, Tag } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useHosts } from '../fleet/use-hosts';
 import { useMessage } from '../i18n/use-message';
-import { useApi } from '../session/api';
 import { Field } from '../ui/field';
 import { applyEdits } from './edits';
 import { FIELDS } from './fields';
@@ -21,7 +21,7 @@ interface HostPickerProps {
 export function HostPicker({ text, onChange, ...field }: HostPickerProps): ReactNode {
   const t = useStrings();
   const describe = useMessage();
-  const hosts = useApi<{ hosts: HostInfo[] }>('/api/hosts').data?.hosts;
+  const hosts = useHosts().data?.hosts;
   const completions = completeHosts(text, hosts ?? []);
 
   const describeSelection = (known: HostInfo[]): string => {

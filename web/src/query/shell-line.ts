@@ -1,7 +1,6 @@
-import { ageMs, DEFAULTS, type Content, type Perm, type Query } from '@fleetfind/contracts';
+import { ageMs, DAY_MS, DEFAULTS, type Content, type Perm, type Query } from '@fleetfind/contracts';
 import { quote as quotePlain } from 'shlex';
 
-const DAY_MS = 86_400_000;
 const INVISIBLE = /[\p{Cc}\p{Bidi_Control}]/u;
 
 /** A pasted control character would act on the terminal even between quotes, so it is spelled out. */

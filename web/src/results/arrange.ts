@@ -1,3 +1,4 @@
+import { byText } from '@fleetfind/client';
 import { sortRank, type ResultEvent, type Sort } from '@fleetfind/contracts';
 import { baseNameOf, directoryOf, type Grouping, type ResultTree } from './result-tree';
 import { STEP, type Steps } from './steps';
@@ -48,7 +49,6 @@ function* sortInSteps(count: number, compare: (a: number, b: number) => number):
 }
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
-const byText = (a: string, b: string): number => (a === b ? 0 : a < b ? -1 : 1);
 
 function* sortHits(hits: ResultEvent[], order: Exclude<Order, 'found'>, grouping: Grouping): Steps<Uint32Array> {
   const hosts = new Set<string>();

@@ -1,4 +1,4 @@
-import type { SearchState, TimeBar } from '@fleetfind/client';
+import { byText, type SearchState, type TimeBar } from '@fleetfind/client';
 import type { ReactNode } from 'react';
 import { BarChart } from '../ui/bar-chart';
 import type { Filter } from './arrange';
@@ -16,7 +16,7 @@ interface ResultChartsProps {
 export function ResultCharts({ search, times, filter, onFilter }: ResultChartsProps): ReactNode {
   const t = useStrings();
   const hosts = [...search.hitsByHost]
-    .sort(([a, aHits], [b, bHits]) => bHits - aHits || (a < b ? -1 : 1))
+    .sort(([a, aHits], [b, bHits]) => bHits - aHits || byText(a, b))
     .slice(0, HOST_BARS)
     .map(([host, value]) => ({ key: host, label: host, value }));
   const others = search.hitsByHost.size - hosts.length;

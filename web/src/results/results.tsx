@@ -4,6 +4,7 @@ import { useStore } from 'zustand';
 import { useFormat } from '../i18n/format';
 import type { SearchViewProps } from '../turn/search-view';
 import { Button, IconButton } from '../ui/button';
+import { FilterBox } from '../ui/filter-box';
 import { Empty, Notice } from '../ui/notice';
 import { Segmented } from '../ui/segmented';
 import type { Filter, Order } from './arrange';
@@ -59,18 +60,12 @@ export function Results({ filter, onFilter, ...props }: ResultsProps): ReactNode
   return (
     <div>
       <div className="flex flex-wrap items-center gap-2 border-b px-3 py-2">
-        <label className="relative min-w-32 flex-1 sm:max-w-64">
-          <ListFilter className="absolute top-1.75 left-2 size-3.5 text-muted" />
-          <input
-            type="search"
-            aria-label={t('filter')}
-            placeholder={t('filter')}
-            spellCheck={false}
-            value={filter.text}
-            onChange={(event) => onFilter({ text: event.target.value })}
-            className="control h-7 border-line pl-7 text-xs"
-          />
-        </label>
+        <FilterBox
+          label={t('filter')}
+          value={filter.text}
+          onChange={(text) => onFilter({ text })}
+          className="min-w-32 flex-1 sm:max-w-64"
+        />
         {narrowedTo.map(({ name, clear }) => (
           <Button key={name} size="sm" aria-label={t('clear', { name })} onClick={() => onFilter(clear)}>
             {name}
@@ -94,7 +89,7 @@ export function Results({ filter, onFilter, ...props }: ResultsProps): ReactNode
           aria-label={t('order')}
           value={order}
           onChange={(event) => setOrder(event.target.value as Order)}
-          className="control h-7 w-auto border-line text-xs"
+          className="control h-7 w-auto text-xs"
         >
           {ORDERS.map((value) => (
             <option key={value} value={value}>

@@ -5,9 +5,9 @@ import { useFormat } from '../i18n/format';
 import { Badge } from '../ui/badge';
 import { Highlighted } from '../ui/highlighted';
 import { HostName } from '../ui/host-name';
+import { visibleText } from '../ui/visible-text';
 import { baseNameOf, directoryOf, type FileRow, type Grouping, type LineRow, type Row } from './result-tree';
 import { useStrings } from './strings';
-import { visibleText } from './visible-text';
 
 const ICONS = { file: File, directory: Folder, symlink: FileSymlink, other: FileQuestionMark };
 

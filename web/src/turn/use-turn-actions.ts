@@ -3,14 +3,11 @@ import { FleetfindError, type FileRequest } from '@fleetfind/contracts';
 import { useEffect } from 'react';
 import { localMessage } from '../i18n/use-message';
 import { api } from '../session/api';
+import { download } from '../ui/download';
 import { toast } from '../ui/toast';
 import type { FileTarget } from './search-view';
 import { useStrings } from './strings';
 import type { Turn, TurnSnapshot } from './turn';
-
-function download(href: string): void {
-  Object.assign(document.createElement('a'), { href, download: '' }).click();
-}
 
 /** A browser does not say why a download failed, so the host is asked first whether it will give the file. */
 async function downloadFile(file: FileRequest): Promise<void> {

@@ -20,8 +20,6 @@ interface DialogProps {
   title: ReactNode;
   description?: ReactNode;
   size?: keyof typeof SIZES;
-  /** Beside the close button. */
-  actions?: ReactNode;
   footer?: ReactNode;
   onClose: () => void;
   /** Makes body and footer one form. */
@@ -31,7 +29,7 @@ interface DialogProps {
 
 /** Open for as long as it is rendered. */
 export function Dialog(props: DialogProps): ReactNode {
-  const { title, description, size = 'sm', actions, footer, onClose, onSubmit, children } = props;
+  const { title, description, size = 'sm', footer, onClose, onSubmit, children } = props;
   const t = useStrings();
   const body = (
     <>
@@ -47,14 +45,11 @@ export function Dialog(props: DialogProps): ReactNode {
       <BaseDialog.Portal>
         <BaseDialog.Backdrop className="fixed inset-0 bg-scrim" />
         <BaseDialog.Popup className={clsx('floating fixed flex flex-col', SIZES[size])}>
-          <div className="flex items-start gap-2 border-b py-3 pr-14 pl-5">
-            <div className="min-w-0 flex-1 py-1 wrap-anywhere">
-              <BaseDialog.Title className="font-semibold">{title}</BaseDialog.Title>
-              {description && (
-                <BaseDialog.Description className="text-sm text-muted">{description}</BaseDialog.Description>
-              )}
-            </div>
-            {actions}
+          <div className="border-b py-4 pr-14 pl-5 wrap-anywhere">
+            <BaseDialog.Title className="font-semibold">{title}</BaseDialog.Title>
+            {description && (
+              <BaseDialog.Description className="text-sm text-muted">{description}</BaseDialog.Description>
+            )}
           </div>
           {onSubmit ? (
             <form

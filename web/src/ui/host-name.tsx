@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
 
 /** The same colour for the same name, everywhere. The golden angle sets web-01 far apart from web-02. */
-export function hostColour(host: string): string {
+function hostColour(host: string): string {
   let hash = 0;
   for (let at = 0; at < host.length; at++) hash = (hash * 31 + host.charCodeAt(at)) % 100_003;
   return `oklch(0.68 0.13 ${Math.round(hash * 137.508) % 360})`;

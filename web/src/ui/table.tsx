@@ -15,11 +15,14 @@ interface TableProps<Row> {
   columns: Column<Row>[];
   /** Undefined while loading. */
   rows: readonly Row[] | undefined;
+  /** Loading failed, which the page says elsewhere. Rows that were loaded before stay. */
+  failed?: boolean;
   rowKey: (row: Row) => string;
   empty: ReactNode;
 }
 
-export function Table<Row>({ label, columns, rows, rowKey, empty }: TableProps<Row>): ReactNode {
+export function Table<Row>({ label, columns, rows, failed, rowKey, empty }: TableProps<Row>): ReactNode {
+  if (!rows && failed) return null;
   if (!rows?.length) return <div className="card">{rows ? <Empty>{empty}</Empty> : <Loading />}</div>;
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it sideways

@@ -1,5 +1,5 @@
 /**
- * A line break or a right-to-left override in a name would disguise it. Each is shown as one symbol, so that offsets
+ * A line break or a right-to-left override in a name or a line would disguise it. Each is shown as one symbol, so that offsets
  * into the text still hold.
  */
 export function visibleText(text: string): string {
