@@ -12,9 +12,21 @@ export type ErrorListener = (error: Error) => void;
 /** Longer than any blocking read, so only a half-open link reaches it. */
 const SOCKET_TIMEOUT_MS = 15_000;
 
+/** Commands given together leave in one packet. ioredis's own pipelines copy every script's definition each time. */
+class BatchingRedis extends Redis {
+  override sendCommand(...command: Parameters<Redis['sendCommand']>): unknown {
+    const { stream } = this;
+    if (stream?.writableCorked === 0) {
+      stream.cork();
+      process.nextTick(() => stream.uncork());
+    }
+    return super.sendCommand(...command);
+  }
+}
+
 /** A lazy connection whose commands wait for Redis, and are sent again if their reply is lost. */
 export function createConnection({ redisUrl, redisCa }: RedisAddress, options: RedisOptions = {}): Redis {
-  return new Redis(redisUrl, {
+  return new BatchingRedis(redisUrl, {
     lazyConnect: true,
     maxRetriesPerRequest: null,
     socketTimeout: SOCKET_TIMEOUT_MS,

@@ -50,7 +50,7 @@ export type HostMessage = {
   [Type in HostMessageType]: {
     type: Type;
     seq: number;
-    json: string;
+    json: Uint8Array;
     body: z.infer<(typeof hostMessageSchemas)[Type]>;
   };
 }[HostMessageType];

@@ -15,7 +15,7 @@ export class Connections {
     const failFast = { enableOfflineQueue: false, maxRetriesPerRequest: 0, socketTimeout: 5_000 };
     this.prompt = createConnection(address, failFast).on('error', onError);
     // Each host's Queue listens to this connection.
-    this.patient = createConnection(address, { enableAutoPipelining: true }).setMaxListeners(0).on('error', onError);
+    this.patient = createConnection(address).setMaxListeners(0).on('error', onError);
     this.pubSub = new PubSub(createConnection(address, { autoResubscribe: false }).on('error', onError));
   }
 

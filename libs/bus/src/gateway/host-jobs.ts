@@ -65,9 +65,9 @@ export class HostJobs {
     const stream = new HostKeys(hostId).stream(jobId);
     try {
       const entries = await this.connections.insist((redis) =>
-        redis.xrange(stream, `${after + 1}-0`, '+', 'COUNT', ENTRIES_PER_READ),
+        redis.xrangeBuffer(stream, `${after + 1}-0`, '+', 'COUNT', ENTRIES_PER_READ),
       );
-      const messages = entries.map(([id, fields], index) => parseHostMessage(after + 1 + index, id, fields));
+      const messages = entries.map(([id, fields], index) => parseHostMessage(after + 1 + index, String(id), fields));
       return { messages, more: entries.length === ENTRIES_PER_READ };
     } catch (error) {
       if (!String(error).includes('WRONGTYPE')) throw error;

@@ -1,17 +1,22 @@
 import { FILE_KINDS, hostMessageSchemas, MAX_DATE_MS } from '@fleetfind/contracts';
 import fc from 'fast-check';
 import { parseHostMessage } from './host-message';
-import { eventsOf, packItems, serialiseItem, unpackItems } from './log-entry';
+import { EntryDraft, eventsOf, unpackItems } from './log-entry';
 
 const seeded = { seed: 1, numRuns: 1_000 };
 const text = fc.string({ unit: 'binary' });
 const date = fc.integer({ min: -MAX_DATE_MS, max: MAX_DATE_MS });
 const hit = fc.tuple(text, fc.constantFrom(...FILE_KINDS), fc.nat(), date, date, text, text, fc.nat(0o7777));
-const parse = (type, json) => parseHostMessage(3, '3-0', ['v', '1', 'type', type, 'json', json]);
+const parse = (type, json) =>
+  parseHostMessage(
+    3,
+    '3-0',
+    ['v', '1', 'type', type, 'json', json].map((field) => Buffer.from(field)),
+  );
 
 async function expectLoggedAsSent({ body: hits, json }) {
   const item = { type: 'hits', searchId: 's', host: 'h', hits };
-  const [stored] = await unpackItems(Buffer.from(await packItems([serialiseItem({ ...item, json })])));
+  const [stored] = await unpackItems(await new EntryDraft(1).add({ ...item, json }).pack());
   expect(stored).toEqual(item);
   expect(eventsOf(stored).map(({ modified }) => Date.parse(modified))).toEqual(hits.map((one) => one[3]));
 }

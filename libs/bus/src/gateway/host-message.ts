@@ -14,17 +14,17 @@ export interface BadMessage {
 
 export const badMessage = (reason: string): BadMessage => ({ type: 'bad', reason });
 
-function parseJson(json: string): unknown {
+function parseJson(json: Buffer): unknown {
   try {
-    return JSON.parse(json);
+    return JSON.parse(json.toString());
   } catch {
     return undefined;
   }
 }
 
 /** Checks the stream entry that must be message number `seq`. Never throws. */
-export function parseHostMessage(seq: number, id: string, fields: string[]): HostMessage | BadMessage {
-  const [, version, , type = '', , json = ''] = fields;
+export function parseHostMessage(seq: number, id: string, fields: Buffer[]): HostMessage | BadMessage {
+  const [version, type, json = Buffer.alloc(0)] = [String(fields[1]), String(fields[3]), fields[5]];
   if (id !== `${seq}-0`) return badMessage(`The agent's message ${seq} is missing.`);
   if (version !== String(PROTOCOL_VERSION))
     return badMessage('The agent speaks another protocol version. Upgrade the older side.');

@@ -9,8 +9,11 @@ const MAX_WORKERS = 256;
 const MAX_BEATS_BYTES = 1024 * 1024;
 const compiledHeartbeat = z.compile(heartbeatSchema);
 
-/** Gives the time, and the beats under each key. Every search reads them, so oversized ones never leave Redis. */
-const readBeats = script<[number, string[][]]>(
+/**
+ * Gives the time and, for each key, its processes' beats with how many subscribe to the channel of each. ARGV has the
+ * channels' prefixes. Every search reads them, so oversized ones never leave Redis.
+ */
+const readBeats = script<[number, [beat: string, subscribers: number][][]]>(
   'ffReadBeats',
   `${LUA_NOW}
   local hosts = {}
@@ -18,7 +21,11 @@ const readBeats = script<[number, string[][]]>(
     local workers = redis.pcall('HLEN', key)
     local fit = type(workers) == 'number' and workers > 0 and workers <= ${MAX_WORKERS}
       and redis.call('MEMORY', 'USAGE', key, 'SAMPLES', 0) <= ${MAX_BEATS_BYTES}
-    hosts[i] = fit and redis.call('HVALS', key) or {}
+    local beats = fit and redis.call('HGETALL', key) or {}
+    hosts[i] = {}
+    for at = 2, #beats, 2 do
+      hosts[i][at / 2] = {beats[at], redis.call('PUBSUB', 'NUMSUB', ARGV[i] .. beats[at - 1])[2]}
+    end
   end
   return {now, hosts}`,
 );
@@ -50,21 +57,16 @@ function parseBeat(stored: string): Omit<WorkerPresence, 'alive'>[] {
 /** Each host's agent processes, latest beat first. A host that wrote nonsense has none. */
 export async function readPresence(redis: Redis, hostIds: readonly string[]): Promise<WorkerPresence[][]> {
   const keys = hostIds.map((hostId) => new HostKeys(hostId));
-  const [now, beats] = await readBeats(
+  const [now, hosts] = await readBeats(
     redis,
     keys.map(({ heartbeats }) => heartbeats),
+    keys.map((hostKeys) => hostKeys.workerChannel('')),
   );
-  const hosts = keys.map((hostKeys, index) =>
-    (beats[index] ?? [])
-      .flatMap(parseBeat)
-      .map((beat) => ({ beat, channel: hostKeys.workerChannel(beat.heartbeat.worker) })),
-  );
-  const channels = hosts.flat().map(({ channel }) => channel);
-  const counts = channels.length ? await redis.pubsub('NUMSUB', ...channels) : [];
-  const connected = new Set(channels.filter((_channel, index) => Number(counts[2 * index + 1]) > 0));
   return hosts.map((workers) =>
     workers
-      .map(({ beat, channel }) => ({ ...beat, alive: connected.has(channel) && now - beat.lastBeat < STALE_MS }))
+      .flatMap(([stored, subscribers]) =>
+        parseBeat(stored).map((beat) => ({ ...beat, alive: subscribers > 0 && now - beat.lastBeat < STALE_MS })),
+      )
       .sort((a, b) => b.lastBeat - a.lastBeat),
   );
 }

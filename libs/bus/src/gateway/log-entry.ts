@@ -9,7 +9,7 @@ export interface HitsItem {
   host: string;
   hits: Hit[];
   /** `hits` as the agent serialised them, which saves doing so again. Not stored. */
-  json?: string;
+  json?: Uint8Array;
 }
 
 export type LogItem = TurnEvent | HitsItem;
@@ -20,30 +20,56 @@ export interface LogEntry {
   items: LogItem[];
 }
 
-const PLAIN = '['.charCodeAt(0);
+const START = Buffer.from('[');
+const COMMA = Buffer.from(',');
+const END = Buffer.from(']');
+const END_OF_ITEM = Buffer.from('}');
 const DEFLATED = Buffer.from('z');
-const DEFLATE_FROM_LENGTH = 8 * 1024;
+const DEFLATE_FROM_BYTES = 8 * 1024;
 const CHUNK = { chunkSize: 256 * 1024 };
 
-export const eventCount = (item: LogItem): number => (item.type === 'hits' ? item.hits.length : 1);
+const eventCount = (item: LogItem): number => (item.type === 'hits' ? item.hits.length : 1);
+
+export const lastEventOf = ({ first, items }: LogEntry): number =>
+  items.reduce((sum, item) => sum + eventCount(item), first - 1);
 
 export function eventsOf(item: LogItem): TurnEvent[] {
   return item.type === 'hits' ? item.hits.map((hit) => toResultEvent(item.searchId, item.host, hit)) : [item];
 }
 
-export function serialiseItem(item: LogItem): string {
-  if (item.type !== 'hits' || !item.json) return JSON.stringify(item);
+/** An item's JSON, in parts. */
+function serialiseItem(item: LogItem): Uint8Array[] {
+  if (item.type !== 'hits' || !item.json) return [Buffer.from(JSON.stringify(item))];
   const { hits: _hits, json, ...head } = item;
-  return `${JSON.stringify(head).slice(0, -1)},"hits":${json}}`;
+  return [Buffer.from(`${JSON.stringify(head).slice(0, -1)},"hits":`), json, END_OF_ITEM];
 }
 
-export async function packItems(serialised: string[]): Promise<Buffer | string> {
-  const json = `[${serialised.join(',')}]`;
-  if (json.length < DEFLATE_FROM_LENGTH) return json;
-  return Buffer.concat([DEFLATED, await promisify(deflateRaw)(json, { ...CHUNK, level: constants.Z_BEST_SPEED })]);
+/** Gathers items into one entry. */
+export class EntryDraft {
+  readonly entry: LogEntry;
+  bytes = 0;
+  private readonly parts: Uint8Array[] = [];
+
+  constructor(first: number) {
+    this.entry = { first, items: [] };
+  }
+
+  add(item: LogItem): this {
+    const parts = serialiseItem(item);
+    this.parts.push(this.entry.items.length ? COMMA : START, ...parts);
+    this.entry.items.push(item);
+    for (const { length } of parts) this.bytes += length;
+    return this;
+  }
+
+  async pack(): Promise<Buffer> {
+    const json = Buffer.concat([...this.parts, END]);
+    if (json.length < DEFLATE_FROM_BYTES) return json;
+    return Buffer.concat([DEFLATED, await promisify(deflateRaw)(json, { ...CHUNK, level: constants.Z_BEST_SPEED })]);
+  }
 }
 
 export async function unpackItems(data: Buffer): Promise<LogItem[]> {
-  const json = data[0] === PLAIN ? data : await promisify(inflateRaw)(data.subarray(DEFLATED.length), CHUNK);
+  const json = data[0] === START[0] ? data : await promisify(inflateRaw)(data.subarray(DEFLATED.length), CHUNK);
   return JSON.parse(json.toString()) as LogItem[];
 }

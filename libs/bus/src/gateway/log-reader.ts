@@ -3,7 +3,8 @@ import type { Redis } from 'ioredis';
 import { script } from '../script';
 import { Wakeup } from '../wakeup';
 import type { Connections } from './connections';
-import { eventCount, unpackItems, type LogEntry } from './log-entry';
+import { LogAudience } from './log-audience';
+import { lastEventOf, unpackItems, type LogEntry } from './log-entry';
 import { logKey, metaKey } from './turn-keys';
 
 /** Small, because a stalled reader holds on to what it was last given. */
@@ -27,34 +28,29 @@ export async function readEntries(redis: Redis, turnId: string, after: number): 
   );
 }
 
-export const lastEventOf = ({ first, items }: LogEntry): number =>
-  items.reduce((sum, item) => sum + eventCount(item), first - 1);
-
-/** What the readers of one turn on this gateway share. */
-interface Audience {
-  readers: Set<Wakeup>;
-  /** Reads begun since the last announcement, by position: readers that are level share one. */
-  reads: Map<number, Promise<LogEntry[]>>;
+interface FollowedLog {
+  audience: LogAudience;
   subscribed: Promise<() => void>;
 }
 
 /** Follows turns' logs. Being subscribed to a log is what counts as reading its turn. */
 export class LogReader {
-  private readonly audiences = new Map<string, Audience>();
+  private readonly followed = new Map<string, FollowedLog>();
 
   constructor(private readonly connections: Connections) {
-    connections.pubSub.onReconnect(() => this.audiences.forEach(announce));
+    connections.pubSub.onReconnect(() => this.followed.forEach(({ audience }) => audience.announce()));
   }
 
   /** Yields entries from the one that holds event `after + 1`, through `done` or until `signal` aborts. */
   async *follow(turnId: string, after: number, signal: AbortSignal): AsyncGenerator<LogEntry, void> {
     const wakeup = new Wakeup();
-    const audience = this.join(turnId, wakeup);
+    const log = this.join(turnId, wakeup);
+    const { audience } = log;
     let done = false;
     try {
-      await audience.subscribed;
+      await log.subscribed;
       while (!signal.aborted) {
-        const entries = await this.read(audience, turnId, after);
+        const entries = await audience.read(after, () => this.read(turnId, after));
         for (const entry of entries) {
           if (entry.first > after + 1) throw turnGone();
           done = entry.items.at(-1)?.type === 'done';
@@ -62,49 +58,50 @@ export class LogReader {
           if (done) return;
           after = lastEventOf(entry);
         }
-        if (entries.length < ENTRIES_PER_READ) await wakeup.wait(RECHECK_MS, signal);
+        if (entries.length < ENTRIES_PER_READ && !audience.holdsMore(after)) await wakeup.wait(RECHECK_MS, signal);
       }
     } finally {
-      this.leave(turnId, audience, wakeup);
+      this.leave(turnId, log, wakeup);
       // A reader that came and went between two looks at the subscriptions was a reader all the same.
       if (!done) countRead(this.connections.prompt, [metaKey(turnId)]).catch(() => undefined);
     }
   }
 
-  private read({ reads }: Audience, turnId: string, after: number): Promise<LogEntry[]> {
-    const begun = reads.get(after);
-    if (begun) return begun;
-    const read = this.connections
-      .insist(async (redis) => {
-        const [entries, exists] = await Promise.all([readEntries(redis, turnId, after), redis.exists(metaKey(turnId))]);
-        if (!exists) throw turnGone();
-        return entries;
-      })
-      .finally(() => reads.get(after) === read && reads.delete(after));
-    reads.set(after, read);
-    return read;
+  /** Lets this gateway's readers have a commit as soon as it is `stored`, without fetching and parsing it again. */
+  expect(turnId: string, entries: LogEntry[], stored: Promise<void>): void {
+    const [first, last] = [entries[0], entries.at(-1)];
+    if (!first || !last) return;
+    this.followed.get(turnId)?.audience.expect(
+      first.first - 1,
+      lastEventOf(last),
+      stored.then(() => entries),
+    );
   }
 
-  private join(turnId: string, wakeup: Wakeup): Audience {
-    const audience: Audience = this.audiences.get(turnId) ?? {
-      readers: new Set(),
-      reads: new Map(),
-      subscribed: this.connections.pubSub.subscribe(logKey(turnId), () => announce(audience)),
+  private read(turnId: string, after: number): Promise<LogEntry[]> {
+    return this.connections.insist(async (redis) => {
+      const [entries, exists] = await Promise.all([readEntries(redis, turnId, after), redis.exists(metaKey(turnId))]);
+      if (!exists) throw turnGone();
+      return entries;
+    });
+  }
+
+  private join(turnId: string, wakeup: Wakeup): FollowedLog {
+    const log: FollowedLog = this.followed.get(turnId) ?? {
+      audience: new LogAudience(),
+      subscribed: this.connections.pubSub.subscribe(logKey(turnId), (last) =>
+        log.audience.announce(Number(last) || undefined),
+      ),
     };
-    this.audiences.set(turnId, audience);
-    audience.readers.add(wakeup);
-    return audience;
+    this.followed.set(turnId, log);
+    log.audience.readers.add(wakeup);
+    return log;
   }
 
-  private leave(turnId: string, audience: Audience, wakeup: Wakeup): void {
+  private leave(turnId: string, { audience, subscribed }: FollowedLog, wakeup: Wakeup): void {
     audience.readers.delete(wakeup);
     if (audience.readers.size) return;
-    this.audiences.delete(turnId);
-    audience.subscribed.then((unsubscribe) => unsubscribe()).catch(() => undefined);
+    this.followed.delete(turnId);
+    subscribed.then((unsubscribe) => unsubscribe()).catch(() => undefined);
   }
-}
-
-function announce({ reads, readers }: Audience): void {
-  reads.clear();
-  for (const reader of readers) reader.wake();
 }

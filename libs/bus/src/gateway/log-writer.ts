@@ -1,11 +1,11 @@
 import { setImmediate as nextTurnOfLoop } from 'node:timers/promises';
 import { LUA_NOW, script } from '../script';
 import type { Connections } from './connections';
-import { eventCount, packItems, serialiseItem, type LogItem } from './log-entry';
-import { lastEventOf, readEntries } from './log-reader';
+import { EntryDraft, lastEventOf, type LogItem } from './log-entry';
+import { readEntries, type LogReader } from './log-reader';
 import { checkpointKey, ENDED_TURNS, LOG_BYTES, logKey, metaKey, RUNNING_TURNS, runningByOwnerKey } from './turn-keys';
 
-const ENTRY_LENGTH = 64 * 1024;
+const ENTRY_BYTES = 64 * 1024;
 
 /** Another coordinator has the turn now, or it was removed. */
 export class TurnLostError extends Error {}
@@ -64,7 +64,7 @@ const commit = script<'stored' | 'taken' | 'removed'>(
   else
     for i = fields, #ARGV, 2 do redis.call('HSET', KEYS[3], ARGV[i], ARGV[i + 1]) end
   end
-  if fields > 7 then redis.call('PUBLISH', KEYS[2], '') end
+  if fields > 7 then redis.call('PUBLISH', KEYS[2], ARGV[fields - 2]) end
   return 'stored'`,
 );
 
@@ -97,16 +97,17 @@ export class LogWriter {
 
   private constructor(
     private readonly connections: Connections,
+    private readonly reader: LogReader,
     readonly claim: Claim,
   ) {}
 
   /** Takes the turn from whoever had it. Gives nothing if it is done or gone. */
-  static async claim(connections: Connections, turnId: string): Promise<LogWriter | undefined> {
+  static async claim(connections: Connections, reader: LogReader, turnId: string): Promise<LogWriter | undefined> {
     const reply = await connections.insist((redis) => claim(redis, [metaKey(turnId)]));
     if (!reply) return undefined;
     const [owner, record, events, commits, epoch, cancelled] = reply;
     const counts = { epoch, events: Number(events), commits: Number(commits) };
-    return new LogWriter(connections, { turnId, owner, record, cancelled: Boolean(cancelled), ...counts });
+    return new LogWriter(connections, reader, { turnId, owner, record, cancelled: Boolean(cancelled), ...counts });
   }
 
   loadCheckpoint(): Promise<Record<string, string>> {
@@ -160,12 +161,24 @@ export class LogWriter {
     this.committed.catch(() => undefined);
   }
 
-  private async commit(): Promise<void> {
-    const { items, checkpoint, claim } = this;
+  private commit(): Promise<void> {
+    const { items, checkpoint } = this;
     [this.items, this.checkpoint, this.scheduled] = [[], new Map(), false];
-    const entries = await Promise.all(this.toEntries(items));
-    const done = Number(items.at(-1)?.type === 'done');
-    const { turnId, owner, epoch } = claim;
+    const drafts = this.toDrafts(items);
+    const stored = this.store(drafts, checkpoint, items.at(-1)?.type === 'done');
+    this.reader.expect(
+      this.claim.turnId,
+      drafts.map(({ entry }) => entry),
+      stored,
+    );
+    return stored;
+  }
+
+  private async store(drafts: EntryDraft[], checkpoint: Map<string, string>, isDone: boolean): Promise<void> {
+    const entries = await Promise.all(
+      drafts.map(async (draft) => [draft.entry.first, lastEventOf(draft.entry), await draft.pack()]),
+    );
+    const { turnId, owner, epoch } = this.claim;
     const keys = [
       metaKey(turnId),
       logKey(turnId),
@@ -175,33 +188,21 @@ export class LogWriter {
       ENDED_TURNS,
       LOG_BYTES,
     ];
-    const args = [
-      turnId,
-      epoch,
-      ++claim.commits,
-      done,
-      this.keepBytes,
-      entries.length,
-      ...entries.flat(),
-      ...[...checkpoint].flat(),
-    ];
+    const head = [turnId, epoch, ++this.claim.commits, Number(isDone), this.keepBytes, entries.length];
+    const args = [...head, ...entries.flat(), ...[...checkpoint].flat()];
     const result = await this.connections.insist((redis) => commit(redis, keys, args));
     if (result !== 'stored') throw lost(result === 'taken');
   }
 
-  /** Numbers the items' events, and gives first, last and data for each entry. */
-  private toEntries(items: LogItem[]): Promise<(number | Buffer | string)[]>[] {
-    const groups: { first: number; last: number; length: number; serialised: string[] }[] = [];
+  /** Numbers the items' events. */
+  private toDrafts(items: LogItem[]): EntryDraft[] {
+    const drafts: EntryDraft[] = [];
+    const lastEvent = (): number => (drafts.length ? lastEventOf(drafts.at(-1)!.entry) : this.claim.events);
     for (const item of items) {
-      let group = groups.at(-1);
-      if (!group || group.length >= ENTRY_LENGTH) {
-        groups.push((group = { first: this.claim.events + 1, last: 0, length: 0, serialised: [] }));
-      }
-      const json = serialiseItem(item);
-      group.serialised.push(json);
-      group.length += json.length;
-      group.last = this.claim.events += eventCount(item);
+      if ((drafts.at(-1)?.bytes ?? Infinity) >= ENTRY_BYTES) drafts.push(new EntryDraft(lastEvent() + 1));
+      drafts.at(-1)!.add(item);
     }
-    return groups.map(async ({ first, last, serialised }) => [first, last, await packItems(serialised)]);
+    this.claim.events = lastEvent();
+    return drafts;
   }
 }

@@ -10,7 +10,7 @@ export const CANCEL_CHANNEL = 'ff:turns:cancel';
 
 /** Hash: record, owner, epoch, commits, events, firstKept, bytes, reads, cancelled, done, and the audit's marks. */
 export const metaKey = (turnId: string): string => `${TURN_KEY_PREFIX}${turnId}`;
-/** A stream, and also the channel that announces its new entries. */
+/** A stream, and also the channel that announces the number of its last event. */
 export const logKey = (turnId: string): string => `${TURN_KEY_PREFIX}${turnId}:log`;
 /** Hash: what a successor needs to go on. */
 export const checkpointKey = (turnId: string): string => `${TURN_KEY_PREFIX}${turnId}:checkpoint`;

@@ -6,12 +6,14 @@ import { checkRedis, Connections, LogReader, LogWriter, redisProblems, TurnLostE
 let server;
 let connections;
 let store;
+let reader;
 
 beforeAll(async () => {
   server = await startRedisServer({ dir: makeTree() });
   connections = new Connections({ redisUrl: server.url }, () => undefined);
   await connections.open();
   store = new TurnStore(connections);
+  reader = new LogReader(connections);
 });
 
 afterAll(async () => {
@@ -32,28 +34,76 @@ async function write(writer, ...items) {
 
 async function readAll(turnId, after = 0) {
   const items = [];
-  for await (const entry of new LogReader(connections).follow(turnId, after, new AbortController().signal))
-    items.push(...entry.items);
+  for await (const entry of reader.follow(turnId, after, new AbortController().signal)) items.push(...entry.items);
   return items;
 }
 
 it('takes nothing from a writer once another has claimed the turn', async () => {
   await create('fenced');
-  const old = await LogWriter.claim(connections, 'fenced');
+  const old = await LogWriter.claim(connections, reader, 'fenced');
   old.save('position', '1');
   await write(old, delta('kept'));
-  const successor = await LogWriter.claim(connections, 'fenced');
+  const successor = await LogWriter.claim(connections, reader, 'fenced');
   old.save('position', '2');
   await expect(write(old, delta('fenced out'))).rejects.toThrow(TurnLostError);
   expect(await successor.loadCheckpoint()).toEqual({ position: '1' });
   await write(successor, DONE);
   expect(await readAll('fenced')).toEqual([delta('first'), delta('kept'), DONE]);
-  expect(await LogWriter.claim(connections, 'fenced')).toBeUndefined();
+  expect(await LogWriter.claim(connections, reader, 'fenced')).toBeUndefined();
+});
+
+describe('a reader on the gateway that writes', () => {
+  async function following(turnId) {
+    await create(turnId);
+    const entries = reader.follow(turnId, 0, new AbortController().signal);
+    await entries.next();
+    const rest = async () => {
+      const items = [];
+      for await (const entry of entries) items.push(...entry.items);
+      return items;
+    };
+    return { rest, writer: await LogWriter.claim(connections, reader, turnId) };
+  }
+
+  it('is given what was stored, without reading it back', async () => {
+    const { rest, writer } = await following('near');
+    const said = delta('said');
+    const items = rest();
+    await write(writer, said);
+    await write(writer, DONE);
+    expect(await items).toEqual([said, DONE]);
+    expect((await items)[0]).toBe(said);
+  });
+
+  it('misses nothing however far behind it falls', async () => {
+    const { rest, writer } = await following('behind');
+    const said = Array.from({ length: 30 }, (_item, number) => delta(String(number).repeat(20_000)));
+    for (let from = 0; from < said.length; from += 3) await write(writer, ...said.slice(from, from + 3));
+    await write(writer, DONE);
+    expect(await rest()).toEqual([...said, DONE]);
+  });
+
+  it('is never given what Redis refused', async () => {
+    const { rest, writer } = await following('refused');
+    const items = rest();
+    const successor = await LogWriter.claim(connections, new LogReader(connections), 'refused');
+    const late = write(writer, delta('one'), delta('two'), delta('three')).catch((error) => error);
+    await write(successor, delta('true'), DONE);
+    expect(await late).toBeInstanceOf(TurnLostError);
+    expect(await items).toEqual([delta('true'), DONE]);
+  });
+
+  it('learns that the turn was removed', async () => {
+    const { rest, writer } = await following('removed');
+    await write(writer, delta('said'));
+    await store.remove('removed');
+    await expect(rest()).rejects.toMatchObject({ status: 410 });
+  });
 });
 
 it('tells a reader that its place was trimmed, rather than skipping ahead', async () => {
   await create('trimmed');
-  const writer = await LogWriter.claim(connections, 'trimmed');
+  const writer = await LogWriter.claim(connections, reader, 'trimmed');
   writer.keepBytes = 3_000;
   for (let entry = 0; entry < 10; entry++) await write(writer, delta(randomBytes(500).toString('hex')));
   await write(writer, DONE);
@@ -75,7 +125,7 @@ it('expires the oldest ended turns first, never a running one, and leaves no key
   await connections.prompt.flushall();
   for (const turnId of ['1-old', '2-new', '3-running']) await create(turnId);
   for (const turnId of ['1-old', '2-new'])
-    await write(await LogWriter.claim(connections, turnId), delta('x'.repeat(1_000)), DONE);
+    await write(await LogWriter.claim(connections, reader, turnId), delta('x'.repeat(1_000)), DONE);
   const left = () => Promise.all(['1-old', '2-new', '3-running'].map((turnId) => store.isReplayable(turnId)));
   await store.expire({ maxAgeMs: 60_000, maxBytes: 2_000, maxTurns: 10 });
   expect(await left()).toEqual([false, true, true]);

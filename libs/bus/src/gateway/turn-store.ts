@@ -1,6 +1,6 @@
 import { LUA_NOW, script } from '../script';
 import type { Connections } from './connections';
-import { packItems, serialiseItem, type LogItem } from './log-entry';
+import { EntryDraft, type LogItem } from './log-entry';
 import {
   CANCEL_CHANNEL,
   checkpointKey,
@@ -85,7 +85,7 @@ export class TurnStore {
   ): ReturnType<typeof create> {
     const { turnId, owner, record, items } = turn;
     const keys = [metaKey(turnId), logKey(turnId), RUNNING_TURNS, runningByOwnerKey(owner), LOG_BYTES];
-    const data = await packItems(items.map(serialiseItem));
+    const data = await items.reduce((draft, item) => draft.add(item), new EntryDraft(1)).pack();
     return create(this.connections.prompt, keys, [turnId, owner, record, items.length, data, maxRunning]);
   }
 

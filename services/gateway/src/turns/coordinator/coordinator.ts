@@ -1,6 +1,7 @@
 import {
   Connections,
   isOutage,
+  LogReader,
   LogWriter,
   TurnLostError,
   TurnQueue,
@@ -34,6 +35,7 @@ export class Coordinator implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly connections: Connections,
     private readonly queue: TurnQueue,
     private readonly store: TurnStore,
+    private readonly reader: LogReader,
     private readonly assistant: Assistant,
     private readonly services: TurnServices,
     private readonly revocations: Revocations,
@@ -72,7 +74,7 @@ export class Coordinator implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async coordinate(turnId: string, supervisor: TurnSupervisor): Promise<void> {
-    const writer = await LogWriter.claim(this.connections, turnId);
+    const writer = await LogWriter.claim(this.connections, this.reader, turnId);
     if (!writer) return;
     const record = JSON.parse(writer.claim.record) as TurnRecord;
     supervisor.watch(writer, record.request.abandonAfterSeconds ?? DEFAULTS.abandonAfterSeconds);

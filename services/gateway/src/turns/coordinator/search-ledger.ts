@@ -160,7 +160,7 @@ export class SearchLedger {
 
   /** Counts output against the turn's bytes. A followed log is trimmed instead. */
   private charge(progress: HostProgress, { json }: Output): boolean {
-    const bytes = this.state.plan.call.args.follow ? 0 : Buffer.byteLength(json);
+    const bytes = this.state.plan.call.args.follow ? 0 : json.length;
     if (this.journal.bytes + bytes > this.options.maxBytes) {
       progress.cut = `The turn reached its limit of ${this.options.maxBytes / 2 ** 20} MB of results.`;
       return false;
@@ -170,7 +170,7 @@ export class SearchLedger {
     return true;
   }
 
-  private logHits({ name: host, progress }: Target, hits: Hit[], json?: string): void {
+  private logHits({ name: host, progress }: Target, hits: Hit[], json?: Uint8Array): void {
     if (!hits.length) return;
     this.journal.append({ type: 'hits', searchId: this.searchId, host, hits, json });
     this.hits += hits.length;

@@ -1,0 +1,54 @@
+import type { Wakeup } from '../wakeup';
+import type { LogEntry } from './log-entry';
+
+/** A reader that falls further behind goes back to Redis. */
+const COMMITS_KEPT = 3;
+
+/** What the readers of one turn on this gateway share. A position is the number of the last event that one has. */
+export class LogAudience {
+  readonly readers = new Set<Wakeup>();
+  /** Reads of Redis begun since the last news, by position: readers that are level share one. */
+  private readonly reads = new Map<number, Promise<LogEntry[]>>();
+  /** This gateway's own latest commits, by position. Each resolves once it is in Redis, or to nothing if it failed. */
+  private readonly commits = new Map<number, Promise<LogEntry[]>>();
+  private committedThrough = 0;
+
+  expect(after: number, through: number, stored: Promise<LogEntry[]>): void {
+    const failed = (): LogEntry[] => {
+      this.announce();
+      return [];
+    };
+    this.commits.set(after, stored.catch(failed));
+    if (this.commits.size > COMMITS_KEPT) this.commits.delete(Math.min(...this.commits.keys()));
+    this.committedThrough = through;
+    this.wake();
+  }
+
+  /** The log now ends with event number `last`. Without one, anything may have happened to it. */
+  announce(last = Infinity): void {
+    if (last <= this.committedThrough) return;
+    this.commits.clear();
+    this.committedThrough = 0;
+    this.wake();
+  }
+
+  /** Whether a reader can go on from here without waiting for news. */
+  holdsMore(after: number): boolean {
+    return this.commits.has(after);
+  }
+
+  read(after: number, fromRedis: () => Promise<LogEntry[]>): Promise<LogEntry[]> {
+    const { reads } = this;
+    const known = this.commits.get(after) ?? reads.get(after);
+    if (known) return known;
+    if (after === this.committedThrough && this.commits.size) return Promise.resolve([]);
+    const read = fromRedis().finally(() => reads.get(after) === read && reads.delete(after));
+    reads.set(after, read);
+    return read;
+  }
+
+  private wake(): void {
+    this.reads.clear();
+    for (const reader of this.readers) reader.wake();
+  }
+}
