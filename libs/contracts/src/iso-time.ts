@@ -1,4 +1,5 @@
-const DAY_MS = 86_400_000;
+import { DAY_MS } from './time';
+
 const CACHED_DAYS = 20_000;
 
 const padded = (count: number, width: number): string[] =>

@@ -38,7 +38,9 @@ test(
       // A directory's times are trusted only once they have aged.
       if (tree.chance(0.1)) await delay(120);
       const paths = tree.paths();
-      const query = { ...tree.query(), paths };
+      const drawn = { ...tree.query(), paths };
+      // This rules nothing out, but makes the walk begin where it last saw recent files.
+      const query = tree.chance(0.4) ? { ...drawn, changedAfter: drawn.changedAfter ?? 1, limit: 1_000 } : drawn;
       const expected = askFind(paths, query);
       const size = tree.chance(0.1) ? askDu([tree.root], 0)[tree.root] : undefined;
       hits += expected.length;

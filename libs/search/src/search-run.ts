@@ -2,6 +2,7 @@ import type { Hit, HitDetails, HostQuery, Scope, SearchBatch, SkipReason } from 
 import type { Stats } from 'node:fs';
 import type { AccessPolicy } from './access/access-policy';
 import type { BytePath } from './paths/byte-path';
+import type { JobOf, ResultOf } from './workers/jobs';
 
 export type { BytePath };
 
@@ -22,12 +23,16 @@ export interface SearchRun {
   readonly signal: AbortSignal;
   /** Walks the start paths as they are now. `follow` calls it again to find new files. */
   candidates(): AsyncIterable<Candidate[]>;
+  /** Runs `siftFiles` on a worker thread, in this search's turn. */
+  sift(job: JobOf<'sift'>): Promise<ResultOf<'sift'>>;
   toHit(path: BytePath, stats: Stats, details: HitDetails): Hit;
   /** Applies limit and sort, batches, and waits while the reader is behind. */
   addHits(hits: Hit[]): Promise<void>;
   /** Sends a batch after every hit added so far. */
   send(batch: SearchBatch): Promise<void>;
   skip(reason: SkipReason, path: BytePath): void;
+  /** Adds a sentence to the host's reason. */
+  note(text: string): void;
   /** Records that a limit cut a file's lines. */
   markTruncated(): void;
   /** `follow` is now watching: every line written from here on will be seen. */

@@ -27,6 +27,8 @@ import { StartsWalk } from './walk/walk-starts';
 import type { JobOwner } from './workers/worker-pool';
 
 const PROGRESS_MS = 250;
+/** With a higher limit, a search is unlikely to stop early, and the order of its walk gains it nothing. */
+const FEW_HITS = 1_000;
 
 type Verdict = Pick<SearchEnd, 'state' | 'reason' | 'badQuery'>;
 
@@ -135,8 +137,13 @@ export class Search {
   }
 
   private async listHits(context: WalkContext, filter: MetadataFilter): Promise<void> {
-    const batches = new StartsWalk(context, this.starts, { ...this.task.query, types: filter.types }).batches();
-    const answers = examine(context, batches, ({ batch, mount }) =>
+    const { query } = this.task;
+    const wantsRecent = query.sort
+      ? query.sort === 'newest'
+      : (query.modifiedAfter ?? query.changedAfter) !== undefined;
+    const livelyFirst = wantsRecent && (query.limit ?? Infinity) <= FEW_HITS;
+    const batches = new StartsWalk(context, this.starts, { ...query, types: filter.types, livelyFirst }).batches();
+    const answers = examine(context, batches, (batch, mount) =>
       context.pool.run('hits', { batch, filter, ...this.output.bounds() }, this.owner, mount),
     );
     for await (const [chunks] of answers) await this.output.addChunks(chunks);
@@ -157,10 +164,12 @@ export class Search {
       policy: parts.policy,
       signal: owner.signal,
       candidates,
+      sift: (job) => parts.pool.run('sift', job, owner),
       toHit,
       addHits: (hits) => output.addHits(hits),
       send: (batch) => output.send(batch),
       skip: (reason, path) => this.coverage.skip(reason, path),
+      note: (text) => (this.note = (this.note ? `${this.note} ${text}` : text).slice(0, LONGEST_REASON)),
       markTruncated: () => (this.hasCutLines = true),
       markFollowing: () => this.observer.following(),
     };

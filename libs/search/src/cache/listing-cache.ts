@@ -8,6 +8,7 @@ import type { Listing, ReadTarget } from '../workers/jobs';
 import type { JobOwner, WorkerPool } from '../workers/worker-pool';
 import { digestTree } from './digest';
 import { ALWAYS, Directory, NEVER, NO_CHILDREN, NO_SEGMENTS, PathTrail } from './directory';
+import { LivelyDirectories } from './lively-directories';
 import { Watches } from './watches';
 
 const DEFAULT_MAX_ENTRIES = 4_000_000;
@@ -36,6 +37,7 @@ interface Read {
 export class ListingCache {
   mounts = new MountTable('');
   entries = 0;
+  readonly lively = new LivelyDirectories();
   /** Set when a listing had to be left out for want of room. */
   isFull = false;
   /** Called when walking every root would make later searches faster. */

@@ -1,7 +1,17 @@
 import { toBytePath, type BytePath } from '../paths/byte-path';
 import { Glob } from './glob';
 import { ANY_RUN } from './glob-tokens';
-import { entriesStart, hashesOf, hasSignature, mayHold, type Entries, type EntryType, type Segment } from './segment';
+import {
+  entriesStart,
+  ENTRY_TYPES,
+  hashesOf,
+  hasSignature,
+  LINK_HASHES,
+  mayHold,
+  type Entries,
+  type EntryType,
+  type Segment,
+} from './segment';
 
 export interface NameRules {
   names?: string[];
@@ -34,7 +44,8 @@ export class NameFilter {
     this.names = names.map((pattern) => new Glob(pattern, caseSensitive));
     this.excluded = exclude.map((pattern) => new Glob(pattern, caseSensitive));
     const literals = this.names.map(literalsOf);
-    this.hashes = literals.map((runs) => runs.flatMap(hashesOf));
+    const ofType = types.length === 1 && types[0] === ENTRY_TYPES.symlink ? LINK_HASHES : [];
+    this.hashes = literals.length ? literals.map((runs) => [...runs.flatMap(hashesOf), ...ofType]) : [ofType];
     const longest = literals.map((runs) => runs.reduce((best, run) => (run.length > best.length ? run : best)));
     if (longest.length && longest.every((run) => run !== '' && run !== '\0')) {
       this.literal = new RegExp(longest.map(escapeBytes).join('|'), caseSensitive ? 'g' : 'gi');
@@ -54,7 +65,7 @@ export class NameFilter {
     const { hashes } = this;
     if (this.typeBits === 0) return false;
     for (let index = 0; index < hashes.length; index++) if (mayHold(segment, hashes[index]!, at)) return true;
-    return hashes.length === 0 || !hasSignature(segment, at);
+    return !hasSignature(segment, at);
   }
 
   select(segment: Segment): Entries {

@@ -43,6 +43,9 @@ export function hashesOf(bytes: string): number[] {
   return Array.from({ length: Math.max(0, buffer.length - 2) }, (_, at) => hashOf(buffer.readUIntBE(at, 3)));
 }
 
+/** Set for a segment that holds a symbolic link. No name has these bytes. */
+export const LINK_HASHES = hashesOf('/a/b/c');
+
 /** With `at`, where the signature that begins there ends. */
 export function entriesStart(segment: Segment, at = 0): number {
   return at + 1 + segment.charCodeAt(at) * SIGNATURE_UNIT;
@@ -70,6 +73,7 @@ export class SegmentWriter {
   private readonly buffer = Buffer.alloc(LONGEST_HEADER + SEGMENT_BYTES + LONGEST_ENTRY);
   private end = LONGEST_HEADER;
   private segments: Segment[] = [];
+  private hasLink = false;
 
   /** Adds the name that runs from `start` to the next NUL. */
   add(type: EntryType, source: Uint8Array, start: number): void {
@@ -78,6 +82,7 @@ export class SegmentWriter {
     buffer[end++] = type.charCodeAt(0);
     for (let at = start; (buffer[end++] = source[at]!) !== 0;) at++;
     this.end = end;
+    this.hasLink ||= type === ENTRY_TYPES.symlink;
     if (end >= LONGEST_HEADER + SEGMENT_BYTES) this.seal();
   }
 
@@ -96,14 +101,19 @@ export class SegmentWriter {
     for (let at = signature; at < LONGEST_HEADER; at++) buffer[at] = 0;
     for (let at = LONGEST_HEADER, window = 0; at < end; at++) {
       window = ((window << 8) | buffer[at]!) & 0xffffff;
-
-      const bit = (hashOf(window) * bits) >>> 16;
-      buffer[signature + (bit >> 3)]! |= 1 << (bit & 7);
+      this.mark(signature, bits, hashOf(window));
     }
+    if (this.hasLink) for (const hash of LINK_HASHES) this.mark(signature, bits, hash);
     buffer[signature - 1] = units;
     const segment = buffer.toString('latin1', signature - 1, end);
     const entries = segment.slice(entriesStart(segment));
     this.segments.push(FOLDS_TO_ASCII.test(entries) ? `\0${entries}` : segment);
     this.end = LONGEST_HEADER;
+    this.hasLink = false;
+  }
+
+  private mark(signature: number, bits: number, hash: number): void {
+    const bit = (hash * bits) >>> 16;
+    this.buffer[signature + (bit >> 3)]! |= 1 << (bit & 7);
   }
 }

@@ -1,5 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 
+// By its own entry: worker threads import no other values from the contracts, whose schemas are slow to load.
+export { isWithin } from '@fleetfind/contracts/is-within';
+
 /** A path with one character for each byte (latin1), so that names which are not UTF-8 survive. */
 export type BytePath = string;
 
@@ -47,13 +50,6 @@ export function namesIn(path: BytePath): BytePath[] {
 /** Without doubled or trailing slashes and "." components. */
 export function tidyPath(path: BytePath): BytePath {
   return `/${namesIn(path).join('/')}`;
-}
-
-/** Whether `path` is `directory` or lies below it. */
-export function isWithin(path: BytePath, directory: BytePath): boolean {
-  const { length } = directory;
-  // V8 compares whole strings several times faster than startsWith does.
-  return directory === '/' || ((path.length === length || path[length] === '/') && path.slice(0, length) === directory);
 }
 
 export function namesBelow(directory: BytePath, path: BytePath): BytePath[] {

@@ -44,9 +44,9 @@ export class EngineChild {
       'data',
       (chunk: Buffer) => (this.stderr = (this.stderr + chunk.toString()).slice(-STDERR_KEPT)),
     );
-    this.child.on('message', (message: FromEngine) => {
+    this.child.on('message', (messages: FromEngine[]) => {
       this.unanswered = 0;
-      if (!this.isOver) onMessage(message);
+      for (const message of messages) if (!this.isOver) onMessage(message);
     });
     this.child.on('error', (error) => this.end(`could not run (${error.message})`));
     this.child.on('exit', (code, signal) => {

@@ -12,6 +12,7 @@ import {
 import type { DownloadSink, Engine, EngineSettings, SearchObserver } from '../engine-api';
 import { EngineChild } from './engine-child';
 import { endOfAbort, LONGEST_REASON, type Delivery, type FromEngine, type TaskMessage } from './messages';
+import { sweepAfter } from './sweep';
 
 /** How long a stopped search may take to hand over what it has, and to say what it covered. */
 const ABORT_GRACE_MS = 500;
@@ -115,6 +116,7 @@ export class EngineClient implements Engine {
     const outcome = deferred();
     let grace: NodeJS.Timeout | undefined;
     let taking = Promise.resolve();
+    let hasResult = false;
     /** Deliveries are taken one at a time, and the result waits for them all. */
     const inTurn = (step: () => unknown): void => {
       taking = taking.then(async () => {
@@ -123,10 +125,12 @@ export class EngineClient implements Engine {
       taking.catch(outcome.reject);
     };
     const receive = (message: TaskMessage): void => {
+      hasResult ||= message.type === 'result';
       if (message.type === 'delivery') {
         inTurn(async () => {
           if (!signal.aborted || endOfAbort(signal) === 'timeout') await receiver.take(message.delivery);
-          child.send({ type: 'ack', id });
+          if (!hasResult) child.send({ type: 'ack', id });
+          sweepAfter(message.delivery);
         });
       } else if (message.type === 'scanned') receiver.scanned?.(message.count);
       else if (message.type === 'following') inTurn(() => receiver.following?.());

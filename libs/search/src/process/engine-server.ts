@@ -4,25 +4,31 @@ import { ListingCache } from '../cache/listing-cache';
 import type { EngineSettings } from '../engine-api';
 import { downloadFile } from '../files/download-file';
 import { previewFile } from '../files/preview-file';
-import type { BytePath } from '../paths/byte-path';
+import { ENTRY_TYPES, namesOf, type EntryType } from '../names/segment';
+import { joinPath, type BytePath } from '../paths/byte-path';
 import { Search } from '../search';
 import type { Inotify } from '../sys/inotify';
 import { BackgroundIndex } from '../walk/background-index';
-import { findCandidates } from '../walk/candidates';
 import { resolvePaths } from '../walk/resolve-paths';
 import { findStartPaths } from '../walk/start-paths';
 import { beginWalk, NO_REPORT, type EngineParts } from '../walk/walk-context';
+import { StartsWalk } from '../walk/walk-starts';
 import type { WorkerPool } from '../workers/worker-pool';
 import type { Delivery, FromEngine, ToEngine } from './messages';
+import { sweepAfter } from './sweep';
 
 const UNACKNOWLEDGED = 4;
 const STATUS_MS = 200;
-const DELIVERIES_BETWEEN_SWEEPS = 16;
 
-/** A send fails only when the agent is gone, and then this process ends anyway. */
-const post = (message: FromEngine): void => void process.send?.(message, undefined, {}, () => {});
+const unsent: FromEngine[] = [];
 
-let deliveries = 0;
+/**
+ * What is said together, such as a small search's hits and its end, then also travels on together. A send fails only
+ * when the agent is gone, and then this process ends anyway.
+ */
+function post(message: FromEngine): void {
+  if (unsent.push(message) === 1) setImmediate(() => process.send?.(unsent.splice(0), undefined, {}, () => {}));
+}
 
 class RunningTask {
   readonly controller = new AbortController();
@@ -35,8 +41,7 @@ class RunningTask {
 
   async deliver(delivery: Delivery): Promise<void> {
     post({ type: 'delivery', id: this.id, delivery });
-    // Sent bytes lie outside the heap, where V8 would let tens of megabytes of them pile up.
-    if (++deliveries % DELIVERIES_BETWEEN_SWEEPS === 0) globalThis.gc?.({ type: 'minor' });
+    sweepAfter(delivery);
     if (--this.credit <= 0 && !this.controller.signal.aborted)
       await new Promise<void>((resume) => this.waiting.push(resume));
   }
@@ -57,7 +62,8 @@ export class EngineServer {
       isRemote: (realPath) => this.parts.cache.mounts.mountOf(realPath).kind === 'remote',
       resolve: async (path, signal) =>
         (await resolvePaths(beginWalk(this.parts, { signal, turns: 0 }, NO_REPORT), [path]))[0]!,
-      listFiles: () => this.everyFile(),
+      listFiles: () => this.every(ENTRY_TYPES.file),
+      listLinks: () => this.every(ENTRY_TYPES.symlink),
       sift: (job, signal) => pool.run('sift', job, { signal, turns: 0 }),
     });
     this.parts = { pool, policy, cache: new ListingCache(pool, inotify, settings.cache) };
@@ -119,12 +125,14 @@ export class EngineServer {
     return undefined;
   }
 
-  private async *everyFile(): AsyncGenerator<BytePath[]> {
+  /** The real paths of the entries of one type, in all local roots. */
+  private async *every(type: EntryType): AsyncGenerator<BytePath[]> {
     const context = beginWalk(this.parts, { signal: new AbortController().signal, turns: 0 }, NO_REPORT);
     const { starts } = await findStartPaths(context, {}, { contents: false });
-    const local = starts.filter(({ realPath }) => context.cache.mounts.mountOf(realPath).kind !== 'remote');
-    for await (const found of findCandidates(context, local, { type: 'file' }, { types: [] })) {
-      yield found.map(({ realPath }) => realPath);
+    for await (const { batch } of new StartsWalk(context, starts, { types: [type], localOnly: true }).batches()) {
+      yield batch.entries.flatMap((entries, group) =>
+        namesOf(entries).map((name) => joinPath(batch.directories[group]!, name)),
+      );
     }
   }
 }

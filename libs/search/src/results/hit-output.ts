@@ -12,7 +12,8 @@ import { chunkOf, hitsIn, joinChunks, type HitChunk } from './hit-chunk';
 
 const BATCH_HITS = 500;
 const BATCH_BYTES = 300_000;
-const LINGER_MS = 25;
+/** The first hit leaves at once. After it, each batch costs every process on the way a turn, so few are better. */
+const LINGER_MS = 100;
 
 export type Send = (batch: PackedBatch) => Promise<void>;
 

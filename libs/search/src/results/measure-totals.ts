@@ -33,7 +33,7 @@ export async function measureTotals(
   const filter = isWhole ? { ...picked, types: Object.values(ENTRY_TYPES) } : picked;
   const depth = query.totals?.by === 'directory' ? (query.totals.depth ?? 1) : 0;
   const batches = new StartsWalk(context, starts, { ...query, types: filter.types, withStarts: isWhole }).batches();
-  const answers = examine(context, batches, ({ batch, mount }) =>
+  const answers = examine(context, batches, (batch, mount) =>
     context.pool.run('usage', { batch, filter, depth, countsDirectories: !isWhole }, context.owner, mount),
   );
   for await (const [usage] of answers) totals.add(usage);

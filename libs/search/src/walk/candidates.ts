@@ -3,7 +3,7 @@ import { ENTRY_TYPES, namesOf, type Entries } from '../names/segment';
 import { joinPath, type BytePath } from '../paths/byte-path';
 import { testsMetadata, type MetadataFilter } from '../results/metadata-filter';
 import type { Candidate } from '../search-run';
-import { shownPath, type EntryBatch } from '../workers/jobs';
+import { shownPath, type EntryBatch } from '../workers/entry-batch';
 import { examine } from './examine';
 import type { MountBatch, Start, WalkContext } from './walk-context';
 import { StartsWalk } from './walk-starts';
@@ -42,7 +42,7 @@ export async function* findCandidates(
     }
     return;
   }
-  const answers = examine(context, batches, ({ batch, mount }) =>
+  const answers = examine(context, batches, (batch, mount) =>
     context.pool.run('filter', { batch, filter }, context.owner, mount),
   );
   for await (const [passed, { batch }] of answers) {

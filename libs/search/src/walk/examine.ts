@@ -1,12 +1,14 @@
-import { shownPath, type WithUnreadable } from '../workers/jobs';
+import type { Mount } from '../sys/mount-table';
+import { packEntries, shownPath, type PackedEntries } from '../workers/entry-batch';
+import type { Examined } from '../workers/jobs';
 import { StalledMount } from '../workers/worker-pool';
 import type { MountBatch, WalkContext } from './walk-context';
 
 /** Has workers examine the batches, several at a time, and yields their answers as they come. */
 export async function* examine<Value>(
-  { pool, report, owner }: WalkContext,
+  { pool, cache, report, owner }: WalkContext,
   batches: AsyncIterable<MountBatch>,
-  job: (batch: MountBatch) => Promise<WithUnreadable<Value>>,
+  job: (batch: PackedEntries, mount: Mount) => Promise<Examined<Value>>,
 ): AsyncGenerator<[Value, MountBatch]> {
   const iterator = batches[Symbol.asyncIterator]();
   const answers: [Value, MountBatch][] = [];
@@ -20,8 +22,9 @@ export async function* examine<Value>(
   const run = async (picked: MountBatch): Promise<void> => {
     running++;
     try {
-      const { value, unreadable } = await job(picked);
+      const { value, unreadable, lively } = await job(packEntries(picked.batch), picked.mount);
       for (const path of unreadable) report.skip('unreadable', path);
+      for (const group of lively) cache.lively.note(picked.owners?.[group]);
       answers.push([value, picked]);
     } catch (error) {
       if (!(error instanceof StalledMount)) throw error;

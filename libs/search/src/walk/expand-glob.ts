@@ -1,7 +1,7 @@
 import { NameFilter } from '../names/name-filter';
 import { ENTRY_TYPES, namesOf } from '../names/segment';
 import { joinPath, namesBelow, namesIn, toText, type BytePath } from '../paths/byte-path';
-import { shownPath } from '../workers/jobs';
+import { shownPath } from '../workers/entry-batch';
 import type { Admission } from './admission';
 import { StartsWalk, type Selection } from './walk-starts';
 

@@ -6,11 +6,13 @@ import { entriesStart, type Entries, type Segment } from '../names/segment';
 import { baseName, parentOf, type BytePath } from '../paths/byte-path';
 import { isGone } from '../sys/directory-cursor';
 import type { Mount } from '../sys/mount-table';
-import { shownPath, type EntryBatch, type Place } from '../workers/jobs';
-import type { WalkContext } from './walk-context';
+import { shownPath, type EntryBatch, type Place } from '../workers/entry-batch';
+import { HeadStart } from './head-start';
+import type { MountBatch, WalkContext } from './walk-context';
 
 const SLICE_MS = 5;
 const DIRECTORIES_BETWEEN_CLOCKS = 1_024;
+const SEGMENTS_BETWEEN_CLOCKS = 8;
 /** About 3,000 entries: a few milliseconds of a worker's time. */
 const BATCH_BYTES = 64_000;
 /** What opening a directory costs, counted in entries' bytes. */
@@ -25,6 +27,8 @@ export interface MountWalkPlan {
   filter: NameFilter;
   /** The depth, as directories count it, of the deepest one to list. */
   deepest: number;
+  /** Directories to list first, the last one foremost, if the walk leads to them. */
+  promising: Iterable<Directory>;
   /** Directories not to enter: mount points, and the start paths of other walks. */
   boundaries: Set<BytePath>;
   onBoundary(realPath: BytePath, levels: number): void;
@@ -44,6 +48,9 @@ export class MountWalk {
   private readonly boundaryNames: Set<BytePath> | undefined;
   private readonly aboveBoundaries = new Set<BytePath>();
   private readonly isPlain: boolean;
+  private readonly headStart: HeadStart;
+  /** The segments at hand are of the head start. */
+  private isAhead = true;
   private failure: { error: unknown } | undefined;
   /** Doubles while workers answer every target, so that little is sent only to be handed back. */
   private targetsPerRead = 16;
@@ -56,16 +63,20 @@ export class MountWalk {
     if (plan.boundaries.size) this.boundaryNames = new Set([...plan.boundaries].map(baseName));
     for (let path of plan.boundaries) while (path !== '/') this.aboveBoundaries.add((path = parentOf(path)));
     this.isPlain = !this.boundaryNames && !plan.rules.exclude?.length;
+    this.headStart = new HeadStart(
+      plan.promising,
+      (directory) => this.reaches(directory),
+      (directory) => this.trail.pathOf(directory),
+    );
   }
 
-  async *batches(): AsyncGenerator<EntryBatch> {
+  async *batches(): AsyncGenerator<MountBatch> {
     for (;;) {
       this.context.owner.signal.throwIfAborted();
       if (this.failure) throw this.failure.error;
-      const deadline = performance.now() + SLICE_MS;
-      const batch = this.advance(deadline);
+      const picked = this.advance(performance.now() + SLICE_MS);
       this.startReads();
-      if (batch.entries.length) yield batch;
+      if (picked.batch.entries.length) yield picked;
       if (this.failure || this.hasWorkAtHand()) await nextTurn();
       else if (this.reads.size) await Promise.race(this.reads);
       else if (!this.unread.length) return;
@@ -76,28 +87,38 @@ export class MountWalk {
     return this.reached.length > 0 || this.segments.length > 0;
   }
 
-  private advance(deadline: number): EntryBatch {
-    const { filter, start } = this.plan;
+  private advance(deadline: number): MountBatch {
+    const { filter, start, mount } = this.plan;
     const batch: EntryBatch = { directories: [], entries: [], starts: [] };
-    for (let bytes = 0; bytes < BATCH_BYTES && this.hasWorkAtHand() && performance.now() < deadline;) {
-      if (this.segments.length === 0) this.visitSome();
+    const owners: Directory[] = [];
+    for (let bytes = 0; bytes < BATCH_BYTES && this.hasWorkAtHand();) {
+      if (this.segments.length % SEGMENTS_BETWEEN_CLOCKS === 0 && performance.now() >= deadline) break;
+      if (this.segments.length === 0) this.findSegments();
       const directory = this.owners.pop();
       const selected = directory ? filter.select(this.segments.pop()!) : '';
-      if (!directory || selected === '') continue;
+      if (!directory || selected === '' || (!this.isAhead && this.headStart.hasTaken(directory))) continue;
       const path = this.trail.pathOf(directory);
       const entries = this.plan.without(path, selected);
       batch.directories.push(path);
       batch.entries.push(entries);
       batch.starts.push(start);
+      owners.push(directory);
       bytes += entries.length + DIRECTORY_BYTES;
     }
-    return batch;
+    return { mount, batch, owners };
+  }
+
+  private findSegments(): void {
+    const promising = this.headStart.take();
+    this.isAhead = promising !== undefined;
+    if (promising) this.list(promising);
+    else this.visitSome();
   }
 
   /** Goes on until there are names to look at. */
   private visitSome(): void {
-    const { reached, segments, owners, isPlain } = this;
-    const { filter, deepest } = this.plan;
+    const { reached, segments, isPlain } = this;
+    const { deepest } = this.plan;
     const { since } = this.context;
     let scanned = 0;
     for (let left = DIRECTORIES_BETWEEN_CLOCKS; left > 0 && reached.length > 0 && segments.length === 0; left--) {
@@ -114,19 +135,33 @@ export class MountWalk {
         continue;
       }
       scanned += directory.count;
-      const listed = directory.segments;
-      for (let index = typeof listed === 'string' ? 0 : listed.length - 1; index >= 0; index--) {
-        const segment = typeof listed === 'string' ? listed : listed[index]!;
-        if (!filter.mayMatch(segment)) continue;
-        segments.push(segment);
-        owners.push(directory);
-      }
+      this.list(directory);
       const { children } = directory;
       for (let index = directory.depth < deepest ? children.length - 1 : -1; index >= 0; index--) {
         if (isPlain || this.enters(children[index]!)) reached.push(children[index]!);
       }
     }
     this.context.report.scanned(scanned);
+  }
+
+  private list(directory: Directory): void {
+    const listed = directory.segments;
+    for (let index = typeof listed === 'string' ? 0 : listed.length - 1; index >= 0; index--) {
+      const segment = typeof listed === 'string' ? listed : listed[index]!;
+      if (!this.plan.filter.mayMatch(segment)) continue;
+      this.segments.push(segment);
+      this.owners.push(directory);
+    }
+  }
+
+  /** Whether true listings alone lead from the top to this one. */
+  private reaches(directory: Directory): boolean {
+    const { top, deepest, filter } = this.plan;
+    for (let at: Directory | undefined = directory; at?.cached && at.trueAt > this.context.since; at = at.parent) {
+      if (at === top) return directory.depth <= deepest;
+      if (filter.excludes(at.name) || this.boundaryNames?.has(at.name)) break;
+    }
+    return false;
   }
 
   private coversAll(top: Directory, digest: Digest): boolean {

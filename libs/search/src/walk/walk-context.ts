@@ -1,10 +1,11 @@
 import type { SkipReason } from '@fleetfind/contracts';
 import type { AccessPolicy } from '../access/access-policy';
+import type { Directory } from '../cache/directory';
 import type { ListingCache } from '../cache/listing-cache';
 import type { EntryType } from '../names/segment';
 import { isWithin, type BytePath } from '../paths/byte-path';
 import type { Mount } from '../sys/mount-table';
-import type { EntryBatch, Place } from '../workers/jobs';
+import type { EntryBatch, Place } from '../workers/entry-batch';
 import type { JobOwner, WorkerPool } from '../workers/worker-pool';
 
 /** What all searches of one engine share. */
@@ -39,6 +40,8 @@ export interface Start extends Place {
 export interface MountBatch {
   mount: Mount;
   batch: EntryBatch;
+  /** The cache's directories for the batch's, where it came from their listings. */
+  owners?: Directory[];
 }
 
 export function beginWalk(parts: EngineParts, owner: JobOwner, report: WalkReport): WalkContext {

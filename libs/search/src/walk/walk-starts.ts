@@ -3,7 +3,7 @@ import { ENTRY_TYPES, packEntry, type Entries, type EntryType } from '../names/s
 import { baseName, isWithin, joinPath, parentOf, type BytePath } from '../paths/byte-path';
 import { isGone } from '../sys/directory-cursor';
 import type { Mount } from '../sys/mount-table';
-import { shownPath, type EntryBatch, type Place } from '../workers/jobs';
+import { shownPath, type EntryBatch, type Place } from '../workers/entry-batch';
 import { StalledMount } from '../workers/worker-pool';
 import { MountWalk } from './mount-walk';
 import { resolvePaths } from './resolve-paths';
@@ -17,6 +17,8 @@ export interface Selection extends NameRules {
   /** Nothing picked will be examined, so mount points that could hang may be named. */
   namesOnly?: boolean;
   localOnly?: boolean;
+  /** Begins where recently written files were last seen. */
+  livelyFirst?: boolean;
 }
 
 /** The part of a start path's tree that lies on one mount. */
@@ -133,11 +135,12 @@ export class StartsWalk {
       rules: { exclude, caseSensitive },
       filter: this.filter,
       deepest: top.depth + levels,
+      promising: this.selection.livelyFirst ? cache.lively : [],
       boundaries: this.boundaries.get(realPath) ?? new Set(),
       onBoundary: (path, left) => this.cross(start, path, left),
       without: (directory, entries) => this.without(start, directory, entries),
     });
-    for await (const batch of walk.batches()) yield { mount, batch };
+    yield* walk.batches();
   }
 
   private cross(start: Place, realPath: BytePath, levels: number): void {

@@ -1,25 +1,13 @@
 import type { SiftJob } from '../content/sift-files';
 import type { NameRules } from '../names/name-filter';
-import type { Entries, EntryType, Segment } from '../names/segment';
+import type { EntryType, Segment } from '../names/segment';
 import type { BytePath } from '../paths/byte-path';
 import type { HitChunk } from '../results/hit-chunk';
 import type { MetadataFilter } from '../results/metadata-filter';
 import type { DirectoryCursor } from '../sys/directory-cursor';
 import type { Inotify } from '../sys/inotify';
 import type { MountTable } from '../sys/mount-table';
-
-/** A path as it is reported, and where it really is. */
-export interface Place {
-  path: BytePath;
-  realPath: BytePath;
-}
-
-/** Picked entries of some directories on one mount. The three lists run in parallel. */
-export interface EntryBatch {
-  directories: BytePath[];
-  entries: Entries[];
-  starts: Place[];
-}
+import type { PackedEntries } from './entry-batch';
 
 export interface ReadTarget {
   path: BytePath;
@@ -58,7 +46,7 @@ export interface Resolution {
 }
 
 export interface StatJob {
-  batch: EntryBatch;
+  batch: PackedEntries;
   filter: MetadataFilter;
 }
 
@@ -81,17 +69,24 @@ export interface UsageResult {
   linked: [inode: string, start: BytePath, row: BytePath, bytes: number][];
 }
 
-export type WithUnreadable<Value> = { value: Value; unreadable: BytePath[] };
+/** What examining a batch shows, whatever it was for. */
+export interface Findings {
+  unreadable: BytePath[];
+  /** The positions of the directories in which something was written lately. */
+  lively: number[];
+}
+
+export type Examined<Value> = Findings & { value: Value };
 
 export interface Jobs {
   /** May answer only the first few targets, to keep its turn short. */
   read(job: { targets: ReadTarget[]; rules: NameRules; watchRoom: number }): ReadOutcome[];
   resolve(job: { paths: BytePath[]; realRoots: BytePath[]; remoteMount?: BytePath }): Resolution[];
   accounts(job: { users: (string | number)[]; groups: (string | number)[] }): (number | undefined)[][];
-  hits(job: StatJob & { most: number; cutoff?: Cutoff }): WithUnreadable<HitChunk[]>;
-  filter(job: StatJob): WithUnreadable<[group: number, name: BytePath][]>;
+  hits(job: StatJob & { most: number; cutoff?: Cutoff }): Examined<HitChunk[]>;
+  filter(job: StatJob): Examined<[group: number, name: BytePath][]>;
   sift(job: SiftJob): number[];
-  usage(job: StatJob & { depth: number; countsDirectories: boolean }): WithUnreadable<UsageResult>;
+  usage(job: StatJob & { depth: number; countsDirectories: boolean }): Examined<UsageResult>;
 }
 
 export type JobKind = keyof Jobs;
@@ -121,7 +116,3 @@ export interface ThreadData {
 
 export const CANCELLED = 0;
 export const PROGRESS = 1;
-
-export function shownPath(start: Place, realPath: BytePath): BytePath {
-  return start.path === start.realPath ? realPath : start.path + realPath.slice(start.realPath.length);
-}

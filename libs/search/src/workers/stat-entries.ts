@@ -2,21 +2,23 @@ import type { Hit } from '@fleetfind/contracts';
 import { ENTRY_TYPES, type EntryType } from '../names/segment';
 import { joinPath, toText, type BytePath } from '../paths/byte-path';
 import { chunkOf, type HitChunk } from '../results/hit-chunk';
-import { passes } from '../results/metadata-filter';
+import { passes, type MetadataFilter } from '../results/metadata-filter';
 import { toHit, wholeMs } from '../results/to-hit';
 import { isGone, typeOfMode } from '../sys/directory-cursor';
-import { shownPath, type JobContext, type JobOf, type ResultOf, type StatJob, type UsageResult } from './jobs';
+import { shownPath, unpackEntries, type EntryBatch } from './entry-batch';
+import type { Findings, JobContext, JobOf, ResultOf, UsageResult } from './jobs';
 
 const CHUNK_HITS = 500;
 const CHUNK_PATH_LENGTH = 60_000;
 const BLOCK_BYTES = 512;
 const FEW_ENTRIES_BYTES = 160;
 const PEEK_COST = 3;
+const LATELY_MS = 7 * 24 * 3_600_000;
 
 /** Called with the entry's status in the cursor. Returning false ends the job. */
 type Visitor = (group: number, name: BytePath, type: EntryType) => boolean;
 
-function pathIn({ batch }: StatJob, group: number, name: BytePath): BytePath {
+function pathIn(batch: EntryBatch, group: number, name: BytePath): BytePath {
   return shownPath(batch.starts[group]!, joinPath(batch.directories[group]!, name));
 }
 
@@ -33,12 +35,21 @@ function isEmpty({ cursor }: JobContext, directory: BytePath, name: BytePath, ty
   return cursor.enter(directory, 'stat') ?? cursor.stat(name) ?? (empty ? (unlisted ?? true) : false);
 }
 
-/** Visits the entries that pass the filter now, and returns the paths that could not be examined. */
-function statEntries(context: JobContext, job: StatJob, visit: Visitor, wanted = (): boolean => true): BytePath[] {
+/** Visits the entries that pass the filter now. */
+function statEntries(
+  context: JobContext,
+  batch: EntryBatch,
+  filter: MetadataFilter,
+  visit: Visitor,
+  wanted = (): boolean => true,
+): Findings {
   const { cursor, proceed } = context;
-  const { batch, filter } = job;
-  const unreadable: BytePath[] = [];
-  const isWanted = (): boolean => passes(filter, cursor.status) && wanted();
+  const findings: Findings = { unreadable: [], lively: [] };
+  const lately = Date.now() - LATELY_MS;
+  const isWanted = (group: number): boolean => {
+    if (cursor.status.mtimeMs > lately && findings.lively.at(-1) !== group) findings.lively.push(group);
+    return passes(filter, cursor.status) && wanted();
+  };
   // Where few entries pass, ruling one out by its path is cheaper than opening its directory.
   let peekCredit = 3 * PEEK_COST;
   for (let group = 0; group < batch.entries.length; group++) {
@@ -46,10 +57,10 @@ function statEntries(context: JobContext, job: StatJob, visit: Visitor, wanted =
     const entries = batch.entries[group]!;
     let isEntered = false;
     for (let start = 1, end = 0; start < entries.length; start = end + 2) {
-      if (!proceed()) return unreadable;
+      if (!proceed()) return findings;
       end = entries.indexOf('\0', start);
       if (!isEntered && peekCredit > 0 && entries.length < FEW_ENTRIES_BYTES) {
-        const isRuledOut = !cursor.peek(directory, entries, start, end) && !isWanted();
+        const isRuledOut = !cursor.peek(directory, entries, start, end) && !isWanted(group);
         peekCredit += isRuledOut ? 1 : -PEEK_COST;
         if (isRuledOut) continue;
       }
@@ -58,23 +69,24 @@ function statEntries(context: JobContext, job: StatJob, visit: Visitor, wanted =
       error ??= cursor.stat(entries, start, end);
       if (!error) {
         const type = typeOfMode(cursor.status.mode);
-        if (!isWanted() || !filter.types.includes(type)) continue;
+        if (!isWanted(group) || !filter.types.includes(type)) continue;
         const name = entries.slice(start, end);
         const empty = filter.empty === undefined ? undefined : isEmpty(context, directory, name, type);
         if (typeof empty === 'string') error = empty;
-        else if (empty === filter.empty && !visit(group, name, type)) return unreadable;
+        else if (empty === filter.empty && !visit(group, name, type)) return findings;
       }
       if (!error) continue;
       isEntered = false;
-      if (!isGone(error)) unreadable.push(pathIn(job, group, entries.slice(start, end)));
+      if (!isGone(error)) findings.unreadable.push(pathIn(batch, group, entries.slice(start, end)));
     }
   }
-  return unreadable;
+  return findings;
 }
 
 export function makeHits(context: JobContext, job: JobOf<'hits'>): ResultOf<'hits'> {
   const { cursor } = context;
   const { cutoff } = job;
+  const batch = unpackEntries(job.batch);
   const chunks: HitChunk[] = [];
   let hits: Hit[] = [];
   let pathLength = 0;
@@ -89,7 +101,7 @@ export function makeHits(context: JobContext, job: JobOf<'hits'>): ResultOf<'hit
       ? cursor.status.size * cutoff.sizeWeight + wholeMs(cursor.status.mtimeMs) * cutoff.timeWeight - cutoff.rank
       : -1;
   const visit: Visitor = (group, name, type) => {
-    const path = pathIn(job, group, name);
+    const path = pathIn(batch, group, name);
     if (cutoff && behindCutoff() === 0 && toText(path) > cutoff.file) return true;
     const target = type === ENTRY_TYPES.symlink ? cursor.readLink(name) : undefined;
     hits.push(toHit(path, cursor.status, target === undefined ? undefined : { target: toText(target) }));
@@ -97,14 +109,17 @@ export function makeHits(context: JobContext, job: JobOf<'hits'>): ResultOf<'hit
     if (hits.length === CHUNK_HITS || pathLength > CHUNK_PATH_LENGTH) seal();
     return --room > 0;
   };
-  const unreadable = statEntries(context, job, visit, () => behindCutoff() <= 0);
+  const findings = statEntries(context, batch, job.filter, visit, () => behindCutoff() <= 0);
   seal();
-  return { value: chunks, unreadable };
+  return { value: chunks, ...findings };
 }
 
 export function filterEntries(context: JobContext, job: JobOf<'filter'>): ResultOf<'filter'> {
   const value: [number, BytePath][] = [];
-  return { value, unreadable: statEntries(context, job, (group, name) => value.push([group, name]) > 0) };
+  return {
+    value,
+    ...statEntries(context, unpackEntries(job.batch), job.filter, (group, name) => value.push([group, name]) > 0),
+  };
 }
 
 /** The ancestor of `path` that lies `depth` levels below `start`, or `path` itself if it is not that deep. */
@@ -117,18 +132,19 @@ function rowOf(start: BytePath, path: BytePath, depth: number): BytePath {
 export function measureUsage(context: JobContext, job: JobOf<'usage'>): ResultOf<'usage'> {
   const { cursor } = context;
   const value: UsageResult = { rows: new Map(), linked: [] };
+  const batch = unpackEntries(job.batch);
   let lastGroup = -1;
   let groupRow = '';
-  const unreadable = statEntries(context, job, (group, name, type) => {
-    const start = job.batch.starts[group]!;
-    const directory = job.batch.directories[group]!;
+  const findings = statEntries(context, batch, job.filter, (group, name, type) => {
+    const start = batch.starts[group]!;
+    const directory = batch.directories[group]!;
     if (group !== lastGroup) {
       const isStart = directory.length < start.realPath.length;
       groupRow = isStart ? start.path : rowOf(start.path, shownPath(start, directory), job.depth);
       lastGroup = group;
     }
     const isDirectory = type === ENTRY_TYPES.directory;
-    const row = isDirectory ? rowOf(start.path, pathIn(job, group, name), job.depth) : groupRow;
+    const row = isDirectory ? rowOf(start.path, pathIn(batch, group, name), job.depth) : groupRow;
     const bytes = cursor.status.blocks * BLOCK_BYTES;
     if (!isDirectory && cursor.status.nlink > 1)
       return value.linked.push([cursor.exactInode(), start.path, row, bytes]) > 0;
@@ -140,5 +156,5 @@ export function measureUsage(context: JobContext, job: JobOf<'usage'>): ResultOf
     usage.bytes += bytes;
     return true;
   });
-  return { value, unreadable };
+  return { value, ...findings };
 }

@@ -6,10 +6,21 @@ import { linux } from '../sys/linux';
 import { LinuxCursor } from '../sys/linux-cursor';
 import { MountTable } from '../sys/mount-table';
 import { PortableCursor } from '../sys/portable-cursor';
-import { CANCELLED, PROGRESS, type JobContext, type JobMessage, type Jobs, type ThreadData } from './jobs';
+import {
+  CANCELLED,
+  PROGRESS,
+  type JobContext,
+  type JobMessage,
+  type Jobs,
+  type ResultOf,
+  type ThreadData,
+} from './jobs';
 import { readDirectories } from './read-directories';
 import { resolvePath } from './resolve-path';
 import { filterEntries, makeHits, measureUsage } from './stat-entries';
+
+/** These are handed over rather than copied, or each thread would pile up megabytes of dead ones. */
+const buffersOf = ({ value }: ResultOf<'hits'>): ArrayBuffer[] => value.map(({ json }) => json.buffer as ArrayBuffer);
 
 /** Every call that a file system or the name service could block is made on these threads. */
 export function serveJobs(): void {
@@ -40,6 +51,6 @@ export function serveJobs(): void {
     const result = jobs[kind](job as never);
     // An open directory would keep its mount busy.
     context.cursor.release();
-    parentPort?.postMessage(result);
+    parentPort?.postMessage(result, kind === 'hits' ? buffersOf(result as ResultOf<'hits'>) : []);
   });
 }

@@ -1,0 +1,18 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import type { Delivery } from './messages';
+
+const BYTES_BETWEEN_SWEEPS = 1024 * 1024;
+
+let unswept = 0;
+let collect: NodeJS.GCFunction | undefined;
+
+/** Call for each delivery handled. Its bytes lie outside the heap, where V8 would let tens of megabytes pile up. */
+export function sweepAfter(delivery: Delivery): void {
+  if ('batch' in delivery) unswept += delivery.batch.json.length;
+  if ('bytes' in delivery) unswept += delivery.bytes.length;
+  if (unswept < BYTES_BETWEEN_SWEEPS) return;
+  unswept = 0;
+  if (!collect) setFlagsFromString('--expose-gc');
+  (collect ??= runInNewContext('gc') as NodeJS.GCFunction)({ type: 'minor' });
+}
