@@ -20,3 +20,5 @@ export function useAddress(): Address {
 export function runInNewConversation(query: Query): void {
   navigate('/', { state: { query } });
 }
+
+export const queryToRun = (): Query | undefined => (history.state as { query?: Query } | null)?.query;

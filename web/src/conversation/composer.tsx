@@ -16,11 +16,12 @@ import { useApi } from '../session/api';
 import type { Turn } from '../turn/turn';
 import { Button, IconButton } from '../ui/button';
 import { isComposing } from '../ui/is-composing';
+import { isTouchScreen } from '../ui/is-touch-screen';
 import { ask, stop, useConversation, useDraft } from './conversation';
 import { useStrings } from './strings';
 
 /** On a phone, the focus would cover the page with the keyboard. */
-const hasKeyboard = (): boolean => !matchMedia('(pointer: coarse)').matches;
+const hasKeyboard = (): boolean => !isTouchScreen();
 
 const setText = (text: string): void => useDraft.setState(text);
 

@@ -1,8 +1,7 @@
-import type { Query } from '@fleetfind/contracts';
-import { useLayoutEffect, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, type ReactNode } from 'react';
 import { useMe } from '../session/session';
 import { ErrorNotice, Loading } from '../ui/notice';
-import { useAddress } from './address';
+import { queryToRun, useAddress } from './address';
 import { Composer } from './composer';
 import { ask, loadConversation, switchTo, useConversation } from './conversation';
 import { useConversations } from './conversation-list';
@@ -16,14 +15,18 @@ export function ConversationPage(): ReactNode {
   const address = useAddress();
   const { sessionId, turns, loading, error } = useConversation();
   const title = useConversations().data?.conversations.find((listed) => listed.sessionId === sessionId)?.title;
+  const query = queryToRun();
 
-  useLayoutEffect(() => {
-    switchTo(address.sessionId);
-    const { query } = (history.state ?? {}) as { query?: Query };
+  useLayoutEffect(() => switchTo(address.sessionId), [address.sessionId, me]);
+  useEffect(() => {
     if (!query) return;
-    history.replaceState(null, '');
-    ask({ query });
-  }, [address.sessionId, me]);
+    // In a task of its own, as this one has put up the whole page.
+    const timer = setTimeout(() => {
+      history.replaceState(null, '');
+      ask({ query });
+    });
+    return () => clearTimeout(timer);
+  }, [query]);
 
   return (
     <>
@@ -36,7 +39,7 @@ export function ConversationPage(): ReactNode {
       ) : (
         <div className="flex min-h-0 flex-1 flex-col overflow-y-auto p-4">
           <ErrorNotice error={error} onRetry={loadConversation} />
-          {loading ? <Loading /> : <Welcome />}
+          {loading || query ? <Loading /> : <Welcome />}
         </div>
       )}
       {/* The same gutters as the thread's, so that the two line up. */}

@@ -54,7 +54,8 @@ function* sortHits(hits: ResultEvent[], order: Exclude<Order, 'found'>, grouping
   const hosts = new Set<string>();
   const ranks = new Float64Array(hits.length);
   const [directories, names]: [string[], string[]] = [[], []];
-  for (const [at, { host, file, size, modified }] of hits.entries()) {
+  for (let at = 0; at < hits.length; at++) {
+    const { host, file, size, modified } = hits[at]!;
     hosts.add(host);
     if (order !== 'name') ranks[at] = sortRank(order, size, Date.parse(modified));
     // Neighbours mostly share a directory, and one string is both smaller and quicker to compare.

@@ -1,7 +1,8 @@
 import { clsx } from 'clsx';
 import { ChevronRight, Copy, Eye, FolderOpen } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { IconButton } from '../ui/button';
+import { isTouchScreen } from '../ui/is-touch-screen';
 import { depthOf, type ResultTree, type Row } from './result-tree';
 import { FileDetails, RowContent } from './row-content';
 import { useStrings } from './strings';
@@ -30,7 +31,10 @@ export function ResultRow({ id, row, tree, top, active, actions, onActivate, onT
   const t = useStrings();
   const open = tree.isOpen(row);
   const depth = depthOf(row);
-  const offered = row.kind === 'line' ? [] : BUTTONS.filter(([name]) => actions[name]);
+  const [hovered, setHovered] = useState(false);
+  // Buttons that are out of sight are not made at all: they would be most of the cost of drawing a row.
+  const offering = row.kind !== 'line' && (active || hovered || isTouchScreen());
+  const offered = offering ? BUTTONS.filter(([name]) => actions[name]) : [];
   return (
     // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- the tree holds the focus and handles the keys
     <div
@@ -42,10 +46,12 @@ export function ResultRow({ id, row, tree, top, active, actions, onActivate, onT
       data-kind={row.kind}
       style={{ top, height: ROW_HEIGHT, paddingLeft: 8 + depth * 14 }}
       className={clsx(
-        'group absolute inset-x-0 flex cursor-pointer items-center gap-1.5 pr-3 font-mono text-xs',
+        'absolute inset-x-0 flex cursor-pointer items-center gap-1.5 pr-3 font-mono text-xs',
         active ? 'bg-accent-soft' : 'bg-surface hover:bg-sunken',
         !row.parent && row.kind !== 'file' && top > 0 && 'border-t',
       )}
+      onPointerEnter={() => setHovered(true)}
+      onPointerLeave={() => setHovered(false)}
       onClick={(event) => {
         if (!getSelection()?.isCollapsed) return;
         if (open !== undefined && (event.target as Element).closest('[data-fold]')) onToggle();
@@ -63,7 +69,7 @@ export function ResultRow({ id, row, tree, top, active, actions, onActivate, onT
       >
         <RowContent row={row} grouping={tree.grouping} />
       </span>
-      <span className={clsx('shrink-0', active ? 'flex' : 'hidden group-hover:flex pointer-coarse:flex')}>
+      <span className="flex shrink-0 empty:hidden">
         {offered.map(([name, icon]) => (
           <IconButton
             key={name}

@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { File, FileQuestionMark, FileSymlink, Folder } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { useFormat } from '../i18n/format';
 import { Badge } from '../ui/badge';
 import { Highlighted } from '../ui/highlighted';
@@ -106,7 +106,7 @@ export function RowContent({ row, grouping }: { row: Row; grouping: Grouping }):
   }
 }
 
-export function FileDetails({ row: { hit } }: { row: FileRow }): ReactNode {
+export const FileDetails = memo(function FileDetails({ row: { hit } }: { row: FileRow }): ReactNode {
   const format = useFormat();
   return (
     <span className="flex shrink-0 gap-4 text-[11px] whitespace-nowrap text-muted">
@@ -122,4 +122,4 @@ export function FileDetails({ row: { hit } }: { row: FileRow }): ReactNode {
       </time>
     </span>
   );
-}
+});

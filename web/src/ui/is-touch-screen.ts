@@ -1,0 +1,3 @@
+const coarse = matchMedia('(pointer: coarse)');
+
+export const isTouchScreen = (): boolean => coarse.matches;
