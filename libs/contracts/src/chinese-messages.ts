@@ -1,5 +1,5 @@
 /**
- * The sentences that people meet most in errors and in the reasons of hosts, by their English. `{0}` stands for a
+ * The sentences of the errors and hosts' reasons that reach an answer or the console, by their English. `{0}` stands for a
  * value, which is passed on as it is.
  */
 export const CHINESE_MESSAGES: Record<string, string> = {
@@ -22,6 +22,34 @@ export const CHINESE_MESSAGES: Record<string, string> = {
   'No root is open to you here.': '这里没有对你开放的根目录。',
   'The search reached its limit of {0} hits.': '搜索已达到 {0} 项结果的上限。',
   'The turn reached its limit of {0} MB of results.': '本轮结果已达到 {0} MB 的上限。',
+  'The agent replaced its stream with something else.': '代理的数据流被换成了别的内容。',
+  "The agent's message {0} is missing.": '缺少代理的第 {0} 条消息。',
+  'The agent speaks another protocol version.': '代理使用的协议版本不同。',
+  'Upgrade the older side.': '请升级较旧的一方。',
+  'The agent sent a message of an unknown type.': '代理发来了未知类型的消息。',
+  'The agent sent a message of over {0} bytes.': '代理发来的消息超过了 {0} 字节。',
+  'The agent sent a malformed reply.': '代理的回复格式有误。',
+  'Check its version.': '请检查它的版本。',
+  'The agent sent a malformed {0} message ({1}).': '代理发来的 {0} 消息格式有误（{1}）。',
+  'The agent sent more than it was asked for.': '代理发来的内容超出了请求的范围。',
+  'This agent cannot run the job ({0}).': '这个代理无法执行该任务（{0}）。',
+  'This host already serves {0} {1} requests.': '这台主机已在处理 {0} 个 {1} 请求。',
+  'Try again when one has ended.': '请等其中一个结束后再试。',
+  'The job could not be queued: {0}': '任务无法加入队列：{0}',
+  'The time limit passed.': '已超过时限。',
+  'The task was stopped.': '任务已停止。',
+  'The search engine was shut down.': '搜索引擎已关闭。',
+  'The search engine on this host {0}. Try again.': '这台主机上的搜索引擎中断了（{0}）。请重试。',
+  'Every thread is stuck in a file system or the name service.': '所有线程都卡在了文件系统或名称服务上。',
+  'This host has no {0} named "{1}".': '这台主机上没有名为“{1}”的 {0}。',
+  'At most {0} files can be followed on a host.': '每台主机最多可跟踪 {0} 个文件。',
+  'Narrow the search with paths, names or modifiedAfter.': '请用路径、文件名或修改时间缩小范围。',
+  'Disabled: it held {0} MB in Redis, over its quota.': '已停用：它在 Redis 中占用了 {0} MB，超出了配额。',
+  'Inspect the machine, then revoke the host and join it again.': '请检查这台机器，然后吊销该主机并重新加入。',
+  'There is no host "{0}".': '没有名为“{0}”的主机。',
+  'GET /api/hosts lists them.': 'GET /api/hosts 可列出所有主机。',
+  'There is no host that you may search.': '没有你可以搜索的主机。',
+  'An admin can add one with a join token.': '管理员可以用加入令牌添加主机。',
 
   // Queries
   'No host matches "{0}".': '没有主机匹配“{0}”。',
@@ -39,6 +67,47 @@ export const CHINESE_MESSAGES: Record<string, string> = {
   'Run the search again.': '请重新搜索。',
   'You have no such conversation.': '你没有这个对话。',
   'It may have been deleted or have expired.': '它可能已被删除或已过期。',
+  'The hosts could not run this query.': '主机无法执行这个查询。',
+  'Every host refused this search.': '所有主机都拒绝了这次搜索。',
+  'Unknown encoding "{0}".': '未知的编码“{0}”。',
+  'Use a name such as big5, shift_jis, windows-1252 or utf-16le.':
+    '请使用 big5、shift_jis、windows-1252 或 utf-16le 这样的名称。',
+  'must be an absolute path, such as /var/log': '必须是绝对路径，例如 /var/log。',
+  'must not hold ".."; give the full path': '不能包含“..”，请写出完整路径。',
+  'is matched against a base name, so it cannot hold "/"; put directories in paths':
+    '只与文件名比较，不能包含“/”，目录请写在路径中。',
+  'must be one line': '只能是一行。',
+  'must be octal text, such as "0644"': '必须是八进制，例如“0644”。',
+  'must be an age such as 90m, 12h or 3d, or an ISO instant with its zone, such as 2026-05-01T08:00:00+08:00':
+    '必须是 90m、12h、3d 这样的时长，或带时区的 ISO 时间，例如 2026-05-01T08:00:00+08:00。',
+  'minSize is above maxSize': 'minSize 大于 maxSize。',
+  'modifiedAfter must be earlier than modifiedBefore': 'modifiedAfter 必须早于 modifiedBefore。',
+  'content.since must be earlier than content.until': 'content.since 必须早于 content.until。',
+  'content, hash and follow read files, so they cannot go with type "{0}"':
+    'content、hash 和 follow 要读取文件，不能与类型“{0}”同用。',
+  'totals counts every file, so it cannot go with content, hash, follow, sort or a limit':
+    'totals 统计所有文件，不能与 content、hash、follow、sort 或数量上限同用。',
+  'follow cannot go with sort, hash or a limit': 'follow 不能与 sort、hash 或数量上限同用。',
+  'follow cannot go with content.absent, count, context or maxLines':
+    'follow 不能与 content.absent、count、context 或 maxLines 同用。',
+  'follow starts now, so it cannot take content.since or until': 'follow 从现在开始，不能指定 content.since 或 until。',
+  'You have no such turn.': '你没有这次搜索。',
+  'Check its id, and who you are signed in as.': '请检查它的编号和当前登录的用户。',
+  'The turn to regenerate is not in this conversation.': '要重新生成的那一轮不在这个对话中。',
+  'Check sessionId and replaces.': '请检查 sessionId 和 replaces。',
+  'You have no such conversation under your present rights.': '以你当前的权限，没有这个对话。',
+  'Use another sessionId.': '请新建一个对话。',
+  'This turn ran no search.': '这一轮没有执行搜索。',
+  'The export stopped before its end.': '导出中途停止了。',
+  'Ask for it again.': '请重新导出。',
+  'That cannot name a saved search.': '这个名称不能用于保存的搜索。',
+  'Use one line of 1 to {0} characters, other than "." and "..".': '请使用一行 1 到 {0} 个字符，且不能是“.”或“..”。',
+  'That name was saved with wider rights than yours.': '这个名称是以比你更高的权限保存的。',
+  'Choose another.': '请换一个。',
+  'You have {0} saved searches, which is the limit.': '你已保存 {0} 个搜索，达到了上限。',
+  'Remove one first.': '请先删除一个。',
+  'You have no saved search named "{0}".': '你没有名为“{0}”的已保存搜索。',
+  'Check the list for its name.': '请在列表中核对名称。',
 
   // Files
   'That path is outside what may be read on this host.': '该路径不在这台主机允许读取的范围内。',
@@ -51,6 +120,24 @@ export const CHINESE_MESSAGES: Record<string, string> = {
   'Check its permissions and the disk that holds it.': '请检查它的权限和所在的磁盘。',
   'That compressed file is damaged.': '该压缩文件已损坏。',
   'Download it to recover what is left.': '可以下载后恢复剩余内容。',
+  'That is not a regular file.': '这不是普通文件。',
+  'Name a file, not a directory, device or pipe.': '请指定文件，而不是目录、设备或管道。',
+  'That file has other names, which are still being checked for secrets.':
+    '该文件还有其他硬链接，仍在检查它们是否属于机密。',
+  'Try again shortly.': '请稍后重试。',
+  'That file needs the program {0}.': '读取该文件需要 {0} 程序。',
+  'Install it on this host.': '请在这台主机上安装它。',
+  'Unpacking that file takes more memory than the agent allows.': '解压该文件所需的内存超过了代理的限制。',
+  'Download it.': '请下载它。',
+  'That file is mostly holes, which cannot be skipped on this system.': '该文件大部分是空洞，这个系统无法跳过它们。',
+  'That path is on a mount that is not a root, or that does not answer.':
+    '该路径所在的挂载点不是根目录，或者没有响应。',
+  'The file was cut short during the download.': '文件在下载过程中被截短了。',
+  'Download it again.': '请重新下载。',
+  'A part of the file was lost on the way.': '文件的一部分在传输中丢失了。',
+  'The agent did not send the whole file.': '代理没有发完整个文件。',
+  'The host sent nothing for {0} s.': '主机 {0} 秒没有发来任何数据。',
+  'It may be busy or frozen; try again.': '它可能正忙或已卡住，请重试。',
 
   // Signing in, and rights
   'The name or password is wrong.': '用户名或密码不正确。',
@@ -62,6 +149,53 @@ export const CHINESE_MESSAGES: Record<string, string> = {
   'Ask an admin.': '请联系管理员。',
   'A viewer may search names and metadata, but not contents.': 'viewer 只能搜索文件名和元数据，不能搜索内容。',
   'Ask an admin for the searcher role.': '请向管理员申请 searcher 角色。',
+  'Your role may list files but not read them.': '你的角色可以列出文件，但不能读取内容。',
+  'A viewer cannot read files.': 'viewer 不能读取文件。',
+  'Sign in, or send a token in the header "Authorization: Bearer TOKEN".':
+    '请登录，或在请求头“Authorization: Bearer TOKEN”中发送令牌。',
+  'Your session has ended.': '你的会话已结束。',
+  'Sign in again.': '请重新登录。',
+  'A user may make {0} requests a minute.': '每个用户每分钟最多可发出 {0} 个请求。',
+  'This needs an admin who is not limited to certain hosts or paths.': '这需要不受主机或路径限制的管理员。',
+  'Labels decide who may search a host, so only an admin without limits changes them.':
+    '标签决定谁可以搜索主机，只有不受限制的管理员才能修改。',
+  'This request came from another site.': '这个请求来自其他网站。',
+  'Use the console or a bearer token; behind a proxy, set FLEETFIND_PUBLIC_URL.':
+    '请使用控制台或令牌；若在反向代理之后，请设置 FLEETFIND_PUBLIC_URL。',
+  'There were too many wrong passwords.': '密码错误次数过多。',
+  'Too many people are signing in at once.': '同时登录的人太多。',
+  'Try again in a few seconds.': '请过几秒再试。',
+  'Your account was changed while you were signing in.': '登录过程中你的账户被修改了。',
+  'A sign-in link is made with a token, not from the console.': '登录链接要用令牌生成，不能在控制台中生成。',
+  'The current password is wrong.': '当前密码不正确。',
+  'If you have none, an admin can set one.': '如果你没有密码，可以请管理员设置。',
+
+  // Accounts and tokens
+  'must have at least {0} characters': '至少需要 {0} 个字符。',
+  "may hold only letters, digits, spaces and . _ @ + ' -": "只能包含文字、数字、空格和 . _ @ + ' -。",
+  'may hold only letters, digits, ".", "_" and "-"': '只能包含文字、数字、“.”、“_”和“-”。',
+  'must be one name, glob or label, such as web-*, !web-07 or web-*,env=prod':
+    '必须是一个主机名、通配符或标签，例如 web-*、!web-07 或 web-*,env=prod。',
+  'must be a directory or file, not a glob; a directory includes all that is below it':
+    '必须是目录或文件，不能用通配符；目录包含其下的所有内容。',
+  'Too many accounts are being changed at once.': '同时修改的账户太多。',
+  'There are {0} users already.': '已有 {0} 个用户。',
+  'Remove some first.': '请先删除一些。',
+  'That would leave no admin.': '这样将没有任何管理员。',
+  'First give another admin without limits a password or a token that does not expire.':
+    '请先给另一位不受限制的管理员设置密码或永不过期的令牌。',
+  'A token cannot exceed the account of "{0}", {1}.': '令牌的权限不能超过账户“{0}”的权限：{1}。',
+  'Narrow the token, widen the account, or use another name.': '请缩小令牌的权限、扩大账户的权限，或换一个名字。',
+  'No token has that id.': '没有这个编号的令牌。',
+  'List the tokens to see their ids.': '请在令牌列表中查看编号。',
+  '"{0}" has an account already.': '“{0}”已有账户。',
+  'Change that one instead.': '请直接修改那个账户。',
+  '"{0}" has only tokens.': '“{0}”只有令牌。',
+  'Give a role to open an account.': '请指定角色以开设账户。',
+  '"{0}" has {1} tokens.': '“{0}”已有 {1} 个令牌。',
+  'Revoke some.': '请吊销一些。',
+  'There is no user "{0}".': '没有用户“{0}”。',
+  'List the users to see their names.': '请在用户列表中查看名字。',
 
   // The gateway
   'The connection to the gateway failed ({0}).': '连接网关失败（{0}）。',
@@ -72,6 +206,11 @@ export const CHINESE_MESSAGES: Record<string, string> = {
   'Redis is unreachable or out of memory.': 'Redis 无法连接或内存不足。',
   'Try again in a moment.': '请稍后重试。',
   'Try again in {0} s.': '请在 {0} 秒后重试。',
+  'Try again.': '请重试。',
+  'The body is over {0} bytes.': '请求体超过了 {0} 字节。',
+  'Send less.': '请减少内容。',
+  'The gateway failed.': '网关出错了。',
+  'Its log has the cause under {0}.': '原因记在它的日志中，编号为 {0}。',
 
   // Models
   'The model server could not be reached.': '无法连接模型服务。',
@@ -93,4 +232,21 @@ export const CHINESE_MESSAGES: Record<string, string> = {
   'The model took more than {0} s.': '模型用时超过了 {0} 秒。',
   'Ask again, or raise {0}.': '请再问一次，或调大 {0}。',
   'The model made an invalid call: {0}': '模型发出了无效的调用：{0}',
+  'Ask again.': '请再问一次。',
+  'No model "{0}" is configured.': '没有配置模型“{0}”。',
+  'Choose one of: {0}.': '可选的模型：{0}。',
+  'Leave model out, or have an admin set FLEETFIND_MODEL.': '请不要指定模型，或请管理员设置 FLEETFIND_MODEL。',
+  'The model server does not take tools for this model.': '模型服务不支持为这个模型提供工具。',
+  'vLLM needs --enable-auto-tool-choice and --tool-call-parser; llama.cpp needs --jinja and a template with tools.':
+    'vLLM 需要 --enable-auto-tool-choice 和 --tool-call-parser；llama.cpp 需要 --jinja 和带工具的模板。',
+  'The model still called tools after {0} rounds.': '{0} 轮之后模型仍在调用工具。',
+  'Ask for one thing at a time.': '请一次只问一件事。',
+  'The model asked for more than {0} searches; the rest were not run.': '模型请求了超过 {0} 次搜索，其余的没有执行。',
+  'Ask for them separately.': '请分开提问。',
+  "This does not fit the model's token budget.": '这超出了模型的 token 预算。',
+  'Ask for less at once, or raise FLEETFIND_MODEL_CONTEXT_TOKENS if the model has room.':
+    '请一次少问一些；若模型还有余量，可调大 FLEETFIND_MODEL_CONTEXT_TOKENS。',
+  "The model's reply was cut at its token limit.": '模型的回答因达到 token 上限被截断。',
+  'Ask for less, or raise FLEETFIND_MODEL_CONTEXT_TOKENS.': '请少问一些，或调大 FLEETFIND_MODEL_CONTEXT_TOKENS。',
+  "The model's answer was cut by a gateway restart.": '模型的回答因网关重启而中断。',
 };

@@ -10,6 +10,10 @@ it.each([
   ],
   ['No host matches "web-09". Hosts: db-01, web-01', '没有主机匹配“web-09”。现有主机：db-01, web-01'],
   ['db-01: No agent is connected. It has never connected.', 'db-01: 代理未连接。它从未连接过。'],
+  [
+    'paths.0: must be an absolute path, such as /var/log; minSize is above maxSize',
+    'paths.0: 必须是绝对路径，例如 /var/log。minSize 大于 maxSize。',
+  ],
   ['Something new. Ask an admin. And more', 'Something new. 请联系管理员。And more'],
 ])('translates what it knows of "%s", and loses nothing', (english, chinese) => {
   expect(translateMessage(english, 'zh')).toBe(chinese);
@@ -20,6 +24,13 @@ it('has every value in each translation', () => {
   const valuesIn = (text: string) => text.match(/\{\d\}/g)?.sort();
   for (const [english, chinese] of Object.entries(CHINESE_MESSAGES)) {
     expect([english, valuesIn(chinese)]).toEqual([english, valuesIn(english)]);
+  }
+});
+
+it('gives each sentence its own translation, and not that of an earlier one that resembles it', () => {
+  const filled = (text: string) => text.replace(/\{(\d)\}/g, 'v$1');
+  for (const [english, chinese] of Object.entries(CHINESE_MESSAGES)) {
+    expect(translateMessage(filled(english), 'zh')).toBe(filled(chinese));
   }
 });
 

@@ -9,7 +9,7 @@ let known: { pattern: RegExp; chinese: string }[] | undefined;
 
 function patternOf(english: string): RegExp {
   const fixed = english.split(/\{\d\}/).map((part) => part.replace(/[.*+?^$()[\]{}|\\]/g, '\\$&'));
-  return new RegExp(`^${fixed.join('(.*?)')}${english.endsWith('}') ? '$' : '(?: |$)'}`, 's');
+  return new RegExp(`^${fixed.join('(.*?)')}${english.endsWith('}') ? '$' : '(?:;? |$)'}`, 's');
 }
 
 /** The length of the first sentence of `text`, and its Chinese. One that is not known stays as it is. */
