@@ -36,6 +36,8 @@ export interface SearchReport {
   query: Query;
   planner: Planner;
   action?: Action;
+  /** The request lifted the default limits. */
+  everyHit?: boolean;
   hits: number;
   /** Matching lines: all of them with `content.count`, else those that were sent. */
   lines: number;

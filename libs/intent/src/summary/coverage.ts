@@ -6,6 +6,7 @@ import {
   resolveQuery,
   SKIP_REASONS,
   type HostEvent,
+  type ResolvedQuery,
   type SearchReport,
   type SkipReason,
 } from '@fleetfind/contracts';
@@ -48,12 +49,14 @@ function describeRoots(report: SearchReport, voice: Voice): string | undefined {
 const hostsCut = ({ hosts }: SearchReport): HostEvent[] =>
   hosts.filter(({ state, truncated }) => state === 'truncated' || truncated);
 const linesCut = ({ sample }: SearchReport): boolean => sample.some(({ moreMatches }) => moreMatches);
+const limitsOf = ({ query, everyHit, action }: SearchReport): ResolvedQuery =>
+  resolveQuery(query, 0, everyHit || action?.kind === 'export');
 
 /** A report has one flag for cut files and cut lines; only with no limit on files reached can it be lines alone. */
 export function filesMayBeCut(report: SearchReport): boolean {
   const cut = hostsCut(report);
   if (!report.truncated && !cut.length) return false;
-  const { limit, hostQuery } = resolveQuery(report.query, 0, report.action?.kind === 'export');
+  const { limit, hostQuery } = limitsOf(report);
   const atLimit = ({ hits, reason }: HostEvent): boolean => Boolean(reason) || hits >= (hostQuery.limit ?? limit);
   return !linesCut(report) || report.hits >= limit || cut.some(atLimit);
 }
@@ -65,7 +68,7 @@ function describeCuts(report: SearchReport, voice: Voice): string {
     filesMayBeCut(report) && (cut.length ? words.cutHits(voice.names(namesOf(cut), HOSTS_NAMED)) : words.cut),
     linesCut(report) &&
       !report.query.content?.count &&
-      words.cutLines(report.query.content?.maxLines ?? DEFAULTS.linesPerFile),
+      words.cutLines(limitsOf(report).hostQuery.content?.maxLines ?? DEFAULTS.linesPerFile),
   );
 }
 

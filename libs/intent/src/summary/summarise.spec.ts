@@ -47,6 +47,19 @@ describe('with hits', () => {
     expect(inEnglish(cut(1, true))).not.toContain('show more');
   });
 
+  it.each([{ everyHit: true }, { action: { kind: 'export', format: 'csv' } } as const])(
+    'states the limits that held when %j lifted the defaults',
+    (lifted) => {
+      const hosts = [hostEnd('web-01', { state: 'truncated', hits: 60 })];
+      const sample = [hit('web-01', '/a', { moreMatches: true })];
+      const text = inEnglish(
+        report({ query: { content: { pattern: 'x' } }, truncated: true, hosts, sample, ...lifted }),
+      );
+      expect(text).toContain('more matching lines than the 10,000 shown');
+      expect(text).not.toContain('A limit cut the results');
+    },
+  );
+
   it('speaks of no lines left out of a count, which has them all', () => {
     const query = { content: { pattern: 'x', count: true } };
     const counted = report({

@@ -1,12 +1,25 @@
-import { FleetfindError, type Plan, type Planner } from '@fleetfind/contracts';
+import { FleetfindError, type Plan, type Planner, type SearchReport } from '@fleetfind/contracts';
 import { askModel, summarise, turnNote, type ChatClient, type PlanningTask } from '@fleetfind/intent';
 import { Injectable } from '@nestjs/common';
 import { Log } from '../app/log';
 import { Conversations } from '../conversations/conversations';
 import { SavedSearches } from '../saved-searches/saved-searches';
+import type { TurnRecord } from '../turns/turn-record';
 import type { TurnSession, Verdict } from '../turns/turn-session';
 import { Interpreter } from './interpreter';
 import { Models } from './models';
+
+const asRequested = (report: SearchReport, { request }: TurnRecord): SearchReport => ({
+  ...report,
+  everyHit: request.everyHit,
+});
+
+function summaryOf(reports: SearchReport[], record: TurnRecord): string {
+  return summarise(
+    reports.map((report) => asRequested(report, record)),
+    record,
+  );
+}
 
 /** Decides what a turn searches and says. */
 @Injectable()
@@ -51,7 +64,7 @@ export class Assistant {
       const words = message ? { message, timeZone: record.timeZone } : undefined;
       await this.savedSearches.save(record.principal, plan.action.name, plan.query, words);
     }
-    session.say(summarise([await session.search(plan, planner)], record), 'summary');
+    session.say(summaryOf([await session.search(plan, planner)], record), 'summary');
   }
 
   private async consultModel(
@@ -67,7 +80,7 @@ export class Assistant {
     try {
       await askModel(client, {
         ...task,
-        search: (query) => session.search({ query }, 'model'),
+        search: async (query) => asRequested(await session.search({ query }, 'model'), record),
         reportError: (error) => session.reportError(error),
         say: (text) => {
           spoke = true;
@@ -81,7 +94,7 @@ export class Assistant {
 
     const reports = await session.reports();
     if (reports.length || signal.aborted) {
-      const closing = reports.length ? summarise(reports, record) : turnNote('stopped', record.language);
+      const closing = reports.length ? summaryOf(reports, record) : turnNote('stopped', record.language);
       close(closing, failed && reports.length > 0 && turnNote('unfinished', record.language));
       return undefined;
     }
@@ -107,7 +120,7 @@ export class Assistant {
     }
     const byModel = reports.some(({ planner }) => planner === 'model');
     const note = byModel ? `\n\n${turnNote('unfinished', record.language)}` : '';
-    session.say((inherited.modelText ? '\n\n' : '') + summarise(reports, record) + note, 'summary');
+    session.say((inherited.modelText ? '\n\n' : '') + summaryOf(reports, record) + note, 'summary');
     return undefined;
   }
 }
