@@ -51,6 +51,12 @@ it.each(['SIGINT', 'SIGKILL'] as const)('leaves no process after %s, and comes b
   expect(await logsFoundBy({ ...second, api: reader })).toEqual([`${root}/a.log`]);
 });
 
+it('takes a blank variable as unset, and one from a CRLF file as it was meant', async () => {
+  const env = { FLEETFIND_LISTEN: '', FLEETFIND_PORT: ' ', FLEETFIND_REDIS_URL: '\r', FLEETFIND_LOG_LEVEL: 'warn\r' };
+  const { api } = await startUp(makeTree(), ['--no-agent'], env);
+  expect(await api.json('/api/health')).toMatchObject({ status: 'ok' });
+});
+
 it('says at once that a root does not exist', async () => {
   const { process } = await start('--root', `${root}/typo`);
   expect(process.output).toMatch(/A root cannot be searched for now: .*\/typo/);

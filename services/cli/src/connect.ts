@@ -5,10 +5,8 @@ import { readFileSync } from 'node:fs';
 
 const DEFAULT_URL = 'http://127.0.0.1:8080';
 
-const setting = (name: string): string | undefined => process.env[name]?.trim() || undefined;
-
 function trustedCa(): string | undefined {
-  const file = setting('FLEETFIND_CA');
+  const file = process.env.FLEETFIND_CA;
   try {
     return file && readFileSync(file, 'utf8');
   } catch (error) {
@@ -17,9 +15,9 @@ function trustedCa(): string | undefined {
 }
 
 /** The gateway that the environment names or, when it names none, this machine's `fleetfind up`. */
-export async function connect(): Promise<FleetfindClient> {
-  const [givenUrl, token] = [setting('FLEETFIND_URL'), setting('FLEETFIND_TOKEN')];
-  const local = givenUrl || token ? undefined : await (await import('./services/local-gateway')).localGateway();
+export async function connect(upDir?: string): Promise<FleetfindClient> {
+  const { FLEETFIND_URL: givenUrl, FLEETFIND_TOKEN: token } = process.env;
+  const local = givenUrl || token ? undefined : await (await import('./services/local-gateway')).localGateway(upDir);
   if (local) {
     return new FleetfindClient({
       transport: nodeTransport(trustedCa() ?? local.ca),

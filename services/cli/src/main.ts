@@ -7,6 +7,7 @@ import { addFleetCommands } from './commands/fleet-commands';
 import { addPeopleCommands } from './commands/people-commands';
 import { addSavedCommands } from './commands/saved-commands';
 import { addSearchCommands } from './commands/search-commands';
+import { tidyEnvironment } from './environment';
 import { EXIT } from './exit-codes';
 import { addServiceCommands } from './services/service-commands';
 import { ClosedPipe, quiet, say, tell } from './terminal/output';
@@ -43,6 +44,7 @@ addPeopleCommands(program.commandsGroup('People:'));
 addAuditCommands(program);
 addServiceCommands(program.commandsGroup('Running fleetfind:'));
 
+tidyEnvironment(process.env);
 try {
   await program.parseAsync();
 } catch (error) {

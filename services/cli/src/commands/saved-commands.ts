@@ -11,8 +11,8 @@ import { addListCommand } from './list-command';
 
 const COLUMNS: Columns<SavedSearch> = { NAME: ({ name }) => name, QUERY: ({ query }) => JSON.stringify(query) };
 
-async function planned(message: string): Promise<Query> {
-  const plan = await (await connect()).plan({ message, ...localWording() });
+async function planned(client: FleetfindClient, message: string): Promise<Query> {
+  const plan = await client.plan({ message, ...localWording() });
   if (!plan.query) throw new Error(plan.reason);
   return plan.query;
 }
@@ -50,7 +50,7 @@ export function addSavedCommands(program: Command): void {
       if (!flags.force && (await named(client, name)))
         throw new Error(`You have a saved search named "${name}". Add --force to replace it.`);
       const words = flags.ask === undefined ? undefined : { message: flags.ask, timeZone: localWording().timeZone };
-      const { query } = await client.saveSearch(name, words ? await planned(words.message) : byFlags, words);
+      const { query } = await client.saveSearch(name, words ? await planned(client, words.message) : byFlags, words);
       tell(`Saved "${name}": ${JSON.stringify(query)}`);
     },
   );

@@ -1,6 +1,8 @@
 import type { FileRequest, Labels, Perm } from '@fleetfind/contracts';
 import { InvalidArgumentError } from 'commander';
 
+export const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
+
 const SECONDS: Record<string, number> = { '': 1, s: 1, m: 60, h: 3_600, d: 86_400, w: 604_800 };
 const LOCAL_TIME = /^(?:(\d{4})[-/](\d\d?)[-/](\d\d?))?(?:(?:^|[T ])(\d\d?):(\d\d)(?::(\d\d))?)?$/;
 

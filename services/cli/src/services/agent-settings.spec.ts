@@ -14,7 +14,7 @@ it('reads a file as editors save it, and keeps labels as written', async () => {
 });
 
 it('lets flags win, adds labels up, and keeps the file and the data private', async () => {
-  const flags = { name: 'b', root: ['logs'], label: ['env=prod'] };
+  const flags = { name: 'b', root: ['logs'], label: { env: 'prod' } };
   const settings = await read('name: a\nroots: [/etc]\nlabels: {role: web, env: dev}\ndataDir: /var/d', flags);
   expect(settings).toMatchObject({ name: 'b', roots: [resolve('logs')], labels: { role: 'web', env: 'prod' } });
   expect(settings.privatePaths).toEqual(expect.arrayContaining(['/var/d', expect.stringMatching(/agent\.yaml$/)]));
@@ -39,7 +39,7 @@ it.each([
 });
 
 it.each<[HostFlags, string]>([
-  [{ label: ['web'] }, 'must be KEY=VALUE'],
+  [{ label: { role: 'web server' } }, 'labels.role: may hold only'],
   [{ root: [''] }, '--root is empty'],
   [{ concurrency: '0' }, 'concurrency'],
   [{ join: 'find.example.com:8080' }, 'must be a URL'],

@@ -1,11 +1,19 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, resolve } from 'node:path';
 import type { AgentSettings } from '@fleetfind/agent';
-import { concurrencySchema, describeIssues, hostNameSchema, labelsSchema, messageOf } from '@fleetfind/contracts';
+import {
+  concurrencySchema,
+  describeIssues,
+  hostNameSchema,
+  labelsSchema,
+  messageOf,
+  type Labels,
+} from '@fleetfind/contracts';
 import { parse } from 'yaml';
 import { z } from 'zod';
+import { LOG_LEVELS } from '../flags/values';
 import { defaultAgentDir, defaultUpDir, OWN_DATA_GLOBS } from './default-dirs';
-import { environment, redisCaFromEnvironment } from './server-settings';
+import { redisCaFromEnvironment } from './server-settings';
 
 export interface HostFlags {
   config?: string;
@@ -13,7 +21,7 @@ export interface HostFlags {
   join?: string;
   name?: string;
   root?: string[];
-  label?: string[];
+  label?: Labels;
   concurrency?: string;
   logLevel?: string;
 }
@@ -34,7 +42,7 @@ const settingsSchema = z
     secrets: z.strictObject({ add: globs, allow: globs }),
     cache: z.strictObject({ maxEntries: count.optional(), maxWatches: count.optional() }),
     redisUrl: z.url({ protocol: /^rediss?$/ }),
-    logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']),
+    logLevel: z.enum(LOG_LEVELS),
   })
   .partial();
 type Settings = z.infer<typeof settingsSchema>;
@@ -65,22 +73,15 @@ async function readConfigFile(file: string): Promise<Settings> {
   return { ...settings, dataDir: settings.dataDir && resolve(dirname(file), settings.dataDir) };
 }
 
-function parseLabel(label: string): [string, string] {
-  const at = label.indexOf('=');
-  if (at < 0) throw new Error(`--label "${label}" must be KEY=VALUE, as role=web.`);
-  return [label.slice(0, at), label.slice(at + 1)];
-}
-
-function readFlags({ join, name, dataDir, root, label, concurrency, logLevel }: HostFlags): Settings {
+function readFlags({ join, name, dataDir, root, label: labels, concurrency, logLevel }: HostFlags): Settings {
   // An unset shell variable must not turn into the current directory.
   if (root?.includes('')) throw new Error('--root is empty. Give it a directory.');
   const roots = root?.map((path) => resolve(path));
-  const labels = label && Object.fromEntries(label.map(parseLabel));
   const given = Object.entries({ join, name, dataDir: dataDir || undefined, roots, labels, concurrency, logLevel });
   return checked('Bad flag', Object.fromEntries(given.filter(([, value]) => value !== undefined)));
 }
 
-/** Flags win over the environment, and both over the configuration file. Labels add up. */
+/** Flags win over the and both over the configuration file. Labels add up. */
 export async function agentSettings(flags: HostFlags): Promise<AgentSettings> {
   const configFile = flags.config && resolve(flags.config);
   const file = configFile ? await readConfigFile(configFile) : {};
@@ -92,7 +93,7 @@ export async function agentSettings(flags: HostFlags): Promise<AgentSettings> {
     dataDir,
     labels: { ...file.labels, ...given.labels },
     secrets: { ...file.secrets, add: [...OWN_DATA_GLOBS, ...(file.secrets?.add ?? [])] },
-    joinToken: environment('FLEETFIND_JOIN_TOKEN'),
+    joinToken: process.env.FLEETFIND_JOIN_TOKEN,
     redisCa: await redisCaFromEnvironment(),
     privatePaths: [dataDir, ...(configFile ? [configFile] : []), defaultUpDir(), defaultAgentDir(), ...SYSTEM_DIRS],
   };

@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { messageOf, VERSION, type HostInfo } from '@fleetfind/contracts';
+import { DAY_MS, messageOf, VERSION, type HostInfo } from '@fleetfind/contracts';
 import { connect } from '../connect';
 import { EXIT } from '../exit-codes';
 import { print } from '../terminal/output';
@@ -12,7 +12,7 @@ import { defaultUpDir } from './default-dirs';
 import { runService } from './lifetime';
 import { localGateway } from './local-gateway';
 import { readOperatorTls, type TlsFlags } from './operator-tls';
-import { environment, externalRedis } from './server-settings';
+import { externalRedis } from './server-settings';
 import { isUpDirectory } from './up-directory';
 
 interface Finding {
@@ -21,7 +21,7 @@ interface Finding {
   detail: string;
 }
 
-const RENEWAL_NOTICE_MS = 14 * 86_400_000;
+const RENEWAL_NOTICE_MS = 14 * DAY_MS;
 const HOSTS_NAMED = 10;
 
 /** A check that throws is one finding, and the others go on. */
@@ -68,12 +68,11 @@ function judgeHosts(hosts: HostInfo[]): Finding[] {
 }
 
 async function checkGateway(upDir: string): Promise<Finding[]> {
-  if (!environment('FLEETFIND_URL') && !(await localGateway(upDir))) {
+  if (!process.env.FLEETFIND_URL && !(await localGateway(upDir))) {
     const detail = `No \`fleetfind up\` is running on ${upDir}. Start it.`;
     return (await isUpDirectory(upDir)) ? [{ check: 'gateway', ok: false, detail }] : [];
   }
-  process.env['FLEETFIND_DATA_DIR'] = upDir;
-  const client = await connect();
+  const client = await connect(upDir);
   await client.request('GET', '/api/health');
   const asCaller = await attempt('token', async () => {
     const { name, role } = await client.me();

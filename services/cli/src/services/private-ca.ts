@@ -4,6 +4,7 @@ import { mkdir } from 'node:fs/promises';
 import { isIP } from 'node:net';
 import { join } from 'node:path';
 import { domainToASCII } from 'node:url';
+import { DAY_MS } from '@fleetfind/contracts';
 import * as x509 from '@peculiar/x509';
 import { certifies } from './operator-tls';
 import { readIfPresent, writePrivately } from './private-files';
@@ -14,7 +15,6 @@ interface KeyedCertificate {
 }
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
-const DAY_MS = 86_400_000;
 const CA_DAYS = 20 * 365;
 /** Apple's systems refuse a server certificate that lasts more than 825 days. */
 const SERVER_DAYS = 820;

@@ -15,20 +15,15 @@ export interface ServerFlags extends TlsFlags {
 export type RedisSettings = Pick<GatewaySettings, 'redisUrl' | 'redisCa' | 'agentRedisUrl'>;
 export type ServerSettings = Omit<GatewaySettings, keyof RedisSettings>;
 
-/** Empty counts as unset, as it is in an environment file whose line was left blank. */
-export function environment(name: string): string | undefined {
-  return process.env[name]?.trim() || undefined;
-}
-
 function redisUrlIn(name: string): string | undefined {
-  const url = environment(name);
+  const url = process.env[name];
   if (url === undefined || (/^rediss?:\/\/./.test(url) && URL.canParse(url))) return url;
   // The value stays out of the message, as it may hold a password.
   throw new Error(`${name} must look like rediss://:PASSWORD@HOST:PORT, with any / ? # in the password %-encoded.`);
 }
 
 export async function redisCaFromEnvironment(): Promise<string | undefined> {
-  const file = environment('FLEETFIND_REDIS_CA');
+  const file = process.env.FLEETFIND_REDIS_CA;
   return file && (await readCertificates('FLEETFIND_REDIS_CA', file)).join('');
 }
 
@@ -67,7 +62,7 @@ export async function serverSettings(flags: ServerFlags): Promise<ServerSettings
     publicUrl: flags.publicUrl ? originOf(flags.publicUrl) : undefined,
     behindProxy: flags.behindProxy,
     ...(await readOperatorTls(flags)),
-    adminToken: environment('FLEETFIND_ADMIN_TOKEN'),
+    adminToken: process.env.FLEETFIND_ADMIN_TOKEN,
     webDir: besideCommand('web'),
     logLevel: flags.logLevel,
     env: process.env,

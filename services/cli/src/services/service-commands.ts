@@ -1,14 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-
-const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
+import { collect, label, LOG_LEVELS } from '../flags/values';
 
 function port(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Give a number from 0 to 65535.');
   return Number(text);
-}
-
-function repeated(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 function withOptions(command: Command, ...options: Option[]): Command {
@@ -47,8 +42,8 @@ function hostOptions(): Option[] {
     new Option('--config <file>', "the agent's configuration file (YAML)").env('FLEETFIND_CONFIG'),
     dataDir(),
     new Option('--name <name>', "this host's name in the fleet (default: its host name)"),
-    new Option('--root <dir>', 'a directory that may be searched; repeat for more').argParser(repeated),
-    new Option('--label <key=value>', 'a label to enrol with; repeat for more').argParser(repeated),
+    new Option('--root <dir>', 'a directory that may be searched; repeat for more').argParser(collect),
+    new Option('--label <key=value>', 'a label to enrol with; repeat for more').argParser(label),
     new Option('--concurrency <n>', 'searches to run at once, until an admin changes it'),
   ];
 }
