@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { hostNameSchema } from './api-fleet';
 import { LIMITS } from './limits';
+import { exportFormatSchema } from './query';
 import { timeSchema, timeZoneSchema } from './time';
 
 /** Each category is kept and trimmed apart, so a flood of one kind cannot push out another. */
@@ -44,7 +45,7 @@ export interface AuditPage {
 }
 
 /** The query string of GET /api/audit/export. */
-export const auditExportSchema = auditFilterSchema.extend({ format: z.enum(['csv', 'ndjson']).default('csv') });
+export const auditExportSchema = auditFilterSchema.extend({ format: exportFormatSchema.default('csv') });
 export type AuditExport = z.infer<typeof auditExportSchema>;
 
 /** POST /api/usage/interactions. */

@@ -34,7 +34,7 @@ const grantedPathSchema = pathSchema.refine(
 );
 
 /** An absent list means all. `hosts` are selectors as in a Query; `paths` are plain paths. */
-export const grantSchema = z.strictObject({
+const grantSchema = z.strictObject({
   role: z.enum(ROLES),
   hosts: grantedHostsSchema.optional(),
   paths: z.array(grantedPathSchema).min(1).max(LIMITS.listLength).optional(),

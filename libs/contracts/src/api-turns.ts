@@ -81,7 +81,13 @@ export interface Conversation extends ConversationSummary {
 export const renameConversationSchema = z.strictObject({ title: z.string().trim().min(1).max(200) });
 
 /** PUT and DELETE /api/saved-searches/:name; GET /api/saved-searches gives `{savedSearches}`. */
-export const saveSearchSchema = z.strictObject({ query: querySchema });
+export const saveSearchSchema = z.strictObject({
+  query: querySchema,
+  message: message.optional().describe('The words that gave the query, so that "today" moves on with each run'),
+  timeZone: wording.timeZone,
+});
+export type SaveSearch = z.infer<typeof saveSearchSchema>;
+
 export interface SavedSearch {
   name: string;
   query: Query;

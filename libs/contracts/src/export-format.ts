@@ -1,7 +1,8 @@
 import { CSV_CONTENT_TYPE, csvHeader, csvRow, type CsvCell } from './csv';
 import type { LinesEvent, ResultEvent, TurnEvent } from './events';
+import type { ExportFormat } from './query';
 
-export type ExportFormat = 'csv' | 'ndjson';
+export const NDJSON_CONTENT_TYPE = 'application/x-ndjson; charset=utf-8';
 
 export interface ExportWriter {
   contentType: string;
@@ -123,7 +124,7 @@ function ndjsonRecord(event: TurnEvent): string {
 export function exportWriter(format: ExportFormat): ExportWriter {
   return format === 'csv'
     ? { contentType: CSV_CONTENT_TYPE, start: csvHeader(COLUMNS), write: csvRecords }
-    : { contentType: 'application/x-ndjson; charset=utf-8', start: '', write: ndjsonRecord };
+    : { contentType: NDJSON_CONTENT_TYPE, start: '', write: ndjsonRecord };
 }
 
 export function exportFileName(format: ExportFormat, time: number): string {

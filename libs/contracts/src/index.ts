@@ -13,6 +13,7 @@ export * from './api-fleet';
 export * from './api-people';
 export * from './host-selectors';
 export * from './is-within';
+export * from './shorten';
 export * from './version';
 export * from './csv';
 export * from './agent-protocol';

@@ -123,11 +123,14 @@ export const querySchema = fieldsSchema
   })
   .meta({ id: 'Query' });
 
+export const exportFormatSchema = z.enum(['csv', 'ndjson']);
+export type ExportFormat = z.infer<typeof exportFormatSchema>;
+
 /** What a request asks to be done with a search's hits, beyond listing them. */
 export const actionSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('preview'), line: z.int().min(1).optional() }),
   z.strictObject({ kind: z.literal('download') }),
-  z.strictObject({ kind: z.literal('export'), format: z.enum(['csv', 'ndjson']) }),
+  z.strictObject({ kind: z.literal('export'), format: exportFormatSchema }),
   z.strictObject({ kind: z.literal('save'), name: text(100) }),
 ]);
 export type Action = z.infer<typeof actionSchema>;

@@ -55,7 +55,7 @@ export async function chooseAddress(dir: string, hosts: string[], wanted?: numbe
   while (!(await isFree(port, hosts))) {
     const knownToOtherMachines = port === last.port && hosts.some((host) => host !== '127.0.0.1');
     if (wanted || knownToOtherMachines) {
-      throw new FleetfindError(500, 'port_taken', `Port ${port}, meant for Redis, is in use. Free it or name another.`);
+      throw new FleetfindError(500, 'port-taken', `Port ${port}, meant for Redis, is in use. Free it or name another.`);
     }
     port = randomInt(...PORTS);
   }

@@ -46,7 +46,7 @@ export async function runRedis(program: string, dir: string, lockFd: number): Pr
     ([code, signal]) => `Redis ended with ${signal ?? `status ${code}`}. Its last words:\n${lastLines.join('\n')}`,
   );
   const failure = await Promise.race([ready, exited]);
-  if (failure) throw new FleetfindError(500, 'redis_failed', `Could not start ${program} in ${dir}. ${failure}`);
+  if (failure) throw new FleetfindError(500, 'redis-failed', `Could not start ${program} in ${dir}. ${failure}`);
 
   return {
     pid: child.pid as number,

@@ -73,7 +73,7 @@ export async function startRedisServer(options: RedisServerOptions): Promise<Red
   const lock = await lockFile(join(dir, 'lock'), LOCK_WAIT_MS);
   if (!lock) {
     const message = `${dir} is in use by another fleetfind. Stop that one, or choose another data directory.`;
-    throw new FleetfindError(409, 'directory_in_use', message);
+    throw new FleetfindError(409, 'directory-in-use', message);
   }
   try {
     const address = await chooseAddress(dir, boundHosts(options.tls?.listen), options.port);

@@ -106,7 +106,7 @@ async function download(source: ProgramSource, report?: (line: string) => void):
     }
   }
   const message = `Found no usable ${source.names.join(' or ')}, and could not fetch one. ${source.remedy}`;
-  throw new FleetfindError(500, 'program_missing', message + failures.join(''));
+  throw new FleetfindError(500, 'program-missing', message + failures.join(''));
 }
 
 /** The path of a program: one that is installed, or else one unpacked into the user's cache, without root. */
@@ -115,7 +115,7 @@ export async function obtainProgram(source: ProgramSource, report?: (line: strin
   if (installed) return installed;
   await mkdir(join(cacheDir(), 'bin'), { recursive: true });
   const lock = await lockFile(join(cacheDir(), 'lock'), DOWNLOAD_WAIT_MS);
-  if (!lock) throw new FleetfindError(500, 'cache_busy', `Another download holds ${cacheDir()}. Try again later.`);
+  if (!lock) throw new FleetfindError(500, 'cache-busy', `Another download holds ${cacheDir()}. Try again later.`);
   try {
     return (await findProgram(source)) ?? (await download(source, report));
   } finally {

@@ -1,5 +1,6 @@
 import {
   isCovered,
+  shorten,
   type HostInfo,
   type HostState,
   type Preview,
@@ -29,9 +30,6 @@ export interface SearchResult {
   totals?: object[];
   totalsNotShown?: number;
 }
-
-const shorten = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length).replace(/\p{Cs}$/u, '')}…` : text;
 
 /** Fields are picked, not dropped, so that one added to hits later cannot carry contents to a model. */
 function describeHit(hit: ResultEvent, withLines: boolean): object {

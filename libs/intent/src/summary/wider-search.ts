@@ -1,9 +1,8 @@
-import { ageMs, type Query } from '@fleetfind/contracts';
+import { ageMs, DAY_MS, type Query } from '@fleetfind/contracts';
 import { printable } from './printable';
 import type { Voice } from './voice';
 
 const WIDER_DAYS = [1, 7, 30, 365];
-const DAY_MS = 86_400_000;
 
 function widerAge({ modifiedAfter, modifiedBefore }: Query, { words }: Voice): string | undefined {
   const age = modifiedAfter && !modifiedBefore ? ageMs(modifiedAfter) : undefined;

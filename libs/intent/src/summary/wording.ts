@@ -3,7 +3,7 @@ import type { AgeUnit } from './figures';
 
 export type GapState = Exclude<HostState, 'complete' | 'truncated'>;
 export type Subject = NonNullable<Query['type']>;
-export type Widening =
+type Widening =
   'case' | 'log-time' | 'time' | 'size' | 'depth' | 'attributes' | 'exclude' | 'paths' | 'hosts' | 'names' | 'shorter';
 
 /** Every phrase of a summary. Strings that come in are already printable; lists are already joined. */

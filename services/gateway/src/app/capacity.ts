@@ -1,4 +1,6 @@
+import { HOUR_MS } from '@fleetfind/contracts';
 import { Injectable } from '@nestjs/common';
+import { amount, readEnv, wholeNumber } from './env-settings';
 import { GatewaySettings } from './gateway-settings';
 
 const MB = 1024 * 1024;
@@ -14,19 +16,22 @@ export class Capacity {
   readonly logMs: number;
   readonly hostBytes: number;
 
-  constructor({ env }: GatewaySettings) {
-    const read = (name: string, fallback: number): number => {
-      const value = Number(env[name] || fallback);
-      if (!(value > 0 && Number.isFinite(value)))
-        throw new Error(`${name} must be a positive number, not "${env[name]}".`);
-      return value;
-    };
-    this.turnsPerUser = read('FLEETFIND_TURNS_PER_USER', 32);
-    this.turnBytes = read('FLEETFIND_TURN_MB', 256) * MB;
-    this.followBytes = read('FLEETFIND_FOLLOW_MB', 16) * MB;
-    this.logBytes = read('FLEETFIND_LOGS_MB', 512) * MB;
-    this.loggedTurns = read('FLEETFIND_LOGGED_TURNS', 5_000);
-    this.logMs = read('FLEETFIND_LOG_HOURS', 24) * 3_600_000;
-    this.hostBytes = read('FLEETFIND_HOST_MB', 256) * MB;
+  constructor(settings: GatewaySettings) {
+    const env = readEnv(settings, {
+      FLEETFIND_TURNS_PER_USER: wholeNumber(32, 1e9),
+      FLEETFIND_TURN_MB: amount(256),
+      FLEETFIND_FOLLOW_MB: amount(16),
+      FLEETFIND_LOGS_MB: amount(512),
+      FLEETFIND_LOGGED_TURNS: wholeNumber(5_000, 1e9),
+      FLEETFIND_LOG_HOURS: amount(24),
+      FLEETFIND_HOST_MB: amount(256),
+    });
+    this.turnsPerUser = env.FLEETFIND_TURNS_PER_USER;
+    this.turnBytes = env.FLEETFIND_TURN_MB * MB;
+    this.followBytes = env.FLEETFIND_FOLLOW_MB * MB;
+    this.logBytes = env.FLEETFIND_LOGS_MB * MB;
+    this.loggedTurns = env.FLEETFIND_LOGGED_TURNS;
+    this.logMs = env.FLEETFIND_LOG_HOURS * HOUR_MS;
+    this.hostBytes = env.FLEETFIND_HOST_MB * MB;
   }
 }

@@ -9,6 +9,7 @@ import {
 } from '@fleetfind/contracts';
 import { languageOf, planByModel, planByRules, turnNote, type EarlierTurn, type PlanningTask } from '@fleetfind/intent';
 import { Injectable } from '@nestjs/common';
+import { GATEWAY_ZONE } from '../app/gateway-zone';
 import { scopeOf, type Principal } from '../auth/principal';
 import { Conversations } from '../conversations/conversations';
 import { Fleet } from '../fleet/fleet';
@@ -66,7 +67,7 @@ export class Interpreter {
       language,
       signal,
       now: Date.now(),
-      timeZone: request.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
+      timeZone: request.timeZone ?? GATEWAY_ZONE,
       model: this.models.choose(request.model),
       hosts: this.fleet.visibleHosts(caller),
       earlier: sessionId ? this.conversations.soFar(caller, sessionId) : Promise.resolve([]),

@@ -3,7 +3,7 @@ import { ChatClient, modelEnvShape, toModelSettings } from '@fleetfind/intent';
 import { Injectable } from '@nestjs/common';
 import { GatewaySettings } from '../app/gateway-settings';
 import { Log } from '../app/log';
-import { readEnv } from '../auth/env-settings';
+import { readEnv } from '../app/env-settings';
 
 export interface ChosenModel {
   client: ChatClient;

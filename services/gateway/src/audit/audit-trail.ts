@@ -5,7 +5,7 @@ import { Redis } from 'ioredis';
 import { GatewaySettings } from '../app/gateway-settings';
 import { Log, throttledWarning } from '../app/log';
 import { repeat } from '../app/repeat';
-import { readEnv, wholeNumber } from '../auth/env-settings';
+import { readEnv, wholeNumber } from '../app/env-settings';
 import { boundedDetails } from './bounded-details';
 import { CategoryStore } from './category-store';
 

@@ -4,6 +4,7 @@ import {
   CSV_CONTENT_TYPE,
   csvHeader,
   csvRow,
+  NDJSON_CONTENT_TYPE,
   type AuditEntry,
   type AuditExport,
   type AuditPage,
@@ -12,7 +13,6 @@ import {
 import { Controller, Get, Query, Res } from '@nestjs/common';
 import { ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { StreamedResponse } from '../app/streamed-response';
 import type { Principal } from '../auth/principal';
 import { Revocations } from '../auth/revocations';
 import { Caller, Requires } from '../auth/route-access';
@@ -29,7 +29,7 @@ const FORMATS = {
       csvRow([time, category, actor, action, JSON.stringify(details)]),
   },
   ndjson: {
-    type: 'application/x-ndjson; charset=utf-8',
+    type: NDJSON_CONTENT_TYPE,
     header: '',
     row: (entry: AuditEntry): string => `${JSON.stringify(entry)}\n`,
   },
@@ -60,18 +60,13 @@ export class AuditController {
   ): Promise<void> {
     const { format, ...filter } = request;
     await this.trail.record(caller.name, 'audit.export', request);
-    const response = new StreamedResponse(reply);
-    const unwatch = this.revocations.watch(caller, response.destroy);
-    try {
-      response.begin({
-        'Content-Type': FORMATS[format].type,
-        'Content-Disposition': `attachment; filename="fleetfind-audit.${format}"`,
-      });
-      for await (const chunk of chunks(this.reader.read(filter), FORMATS[format])) await response.write(chunk);
-      response.end();
-    } finally {
-      unwatch();
-    }
+    const response = this.revocations.streamTo(caller, reply);
+    response.begin({
+      'Content-Type': FORMATS[format].type,
+      'Content-Disposition': `attachment; filename="fleetfind-audit.${format}"`,
+    });
+    for await (const chunk of chunks(this.reader.read(filter), FORMATS[format])) await response.write(chunk);
+    response.end();
   }
 }
 

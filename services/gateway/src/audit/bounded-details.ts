@@ -1,3 +1,5 @@
+import { shorten } from '@fleetfind/contracts';
+
 const MAX_LENGTH = 8_192;
 const STEPS = [
   { items: 50, characters: 4_096 },
@@ -12,7 +14,7 @@ export function boundedDetails(details: Record<string, unknown>): string {
   for (const { items, characters } of STEPS) {
     if (json.length <= MAX_LENGTH) break;
     json = JSON.stringify({ ...details, shortened: true }, (_key, value: unknown) => {
-      if (typeof value === 'string' && value.length > characters) return `${value.slice(0, characters)}…`;
+      if (typeof value === 'string') return shorten(value, characters);
       if (!Array.isArray(value) || value.length <= items) return value;
       return [...(value as unknown[]).slice(0, items), `… ${value.length - items} more`];
     });

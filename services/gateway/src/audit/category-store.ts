@@ -3,7 +3,7 @@ import type { Redis } from 'ioredis';
 import { blockPrefix, firstMsOf, packBlock, unpackBlock, type EntryId, type TrailEntry } from './entry-block';
 import { appendEntry, cutBlock, foldEntries, measureTrail, trailKeys, type TrailKeys } from './trail-scripts';
 
-export const BLOCK_ENTRIES = 500;
+const BLOCK_ENTRIES = 500;
 
 export interface Retention {
   lifeMs: number;

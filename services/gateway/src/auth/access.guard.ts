@@ -6,7 +6,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Redis } from 'ioredis';
 import { GatewaySettings } from '../app/gateway-settings';
 import { BrowserRequests } from './browser-requests';
-import { readEnv, wholeNumber } from './env-settings';
+import { readEnv, wholeNumber } from '../app/env-settings';
 import { secretKey } from './people-store';
 import { hashSecret, type CredentialKind } from './person';
 import { hasRole, isLimited, type Principal } from './principal';

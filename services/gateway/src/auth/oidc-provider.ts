@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import * as client from 'openid-client';
 import { z } from 'zod';
 import { GatewaySettings } from '../app/gateway-settings';
-import { readEnv } from './env-settings';
+import { readEnv } from '../app/env-settings';
 
 const TIMEOUT_SECONDS = 10;
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];

@@ -6,7 +6,7 @@ import { GatewaySettings } from '../app/gateway-settings';
 import { Log } from '../app/log';
 import { AuditTrail } from '../audit/audit-trail';
 import { BrowserRequests } from './browser-requests';
-import { readEnv } from './env-settings';
+import { readEnv } from '../app/env-settings';
 import { OidcProvider, type Identity } from './oidc-provider';
 import { NOBODY, PasswordCheck } from './password-check';
 import { PeopleStore } from './people-store';

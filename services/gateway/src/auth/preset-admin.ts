@@ -3,7 +3,7 @@ import { GatewaySettings } from '../app/gateway-settings';
 import { Log } from '../app/log';
 import { AuditTrail } from '../audit/audit-trail';
 import { PeopleStore } from './people-store';
-import { hashSecret, newCredential, newPerson } from './person';
+import { newCredential, newPerson } from './person';
 
 const NAME = 'admin';
 
@@ -32,7 +32,7 @@ export class PresetAdmin implements OnApplicationBootstrap {
     const credential = { ...newCredential('token', token, { role: 'admin' }), preset: true };
     const admin = await this.people.change(NAME, async (existing) => {
       if (existing?.credentials.some(({ hash }) => hash === credential.hash)) return existing;
-      if (await this.people.wasPresetRevoked(hashSecret(token))) {
+      if (await this.people.wasPresetRevoked(credential.hash)) {
         this.log.warn('FLEETFIND_ADMIN_TOKEN was revoked, and stays so. Remove it, or set a new value.');
         return existing;
       }

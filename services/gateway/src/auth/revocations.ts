@@ -1,6 +1,8 @@
 import { PubSub } from '@fleetfind/bus/gateway';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import { describeError, Log } from '../app/log';
+import { StreamedResponse } from '../app/streamed-response';
 import { PeopleStore, REVOCATION_CHANNEL } from './people-store';
 import { liveCredentials, nameKey } from './person';
 import type { Principal } from './principal';
@@ -45,6 +47,13 @@ export class Revocations implements OnModuleInit, OnModuleDestroy {
     this.watchers.set(key, (this.watchers.get(key) ?? new Set<Watcher>()).add(watcher));
     this.schedule(key);
     return () => void this.forget(key, watcher);
+  }
+
+  /** A response that is cut when the caller's credential ends. */
+  streamTo(caller: Principal, reply: FastifyReply): StreamedResponse {
+    const response = new StreamedResponse(reply);
+    if (!response.closed.aborted) response.closed.addEventListener('abort', this.watch(caller, response.destroy));
+    return response;
   }
 
   private forget(key: string, watcher: Watcher): boolean {

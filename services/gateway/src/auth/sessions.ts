@@ -1,16 +1,15 @@
-import { FleetfindError, type Grant, type Me, type SignIn, type SignInLink } from '@fleetfind/contracts';
+import { FleetfindError, HOUR_MS, type Grant, type Me, type SignIn, type SignInLink } from '@fleetfind/contracts';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { GatewaySettings } from '../app/gateway-settings';
 import { AuditTrail } from '../audit/audit-trail';
 import { BrowserRequests } from './browser-requests';
-import { readEnv, wholeNumber } from './env-settings';
+import { readEnv, wholeNumber } from '../app/env-settings';
 import { NOBODY, PasswordCheck } from './password-check';
 import { PeopleStore } from './people-store';
 import { liveCredentials, newCredential, newSecret, type Credential, type Person } from './person';
 import { grantOf, type Principal } from './principal';
 
-const HOUR_MS = 3_600_000;
 const LINK_LIFE_MS = HOUR_MS;
 /** Of each kind, from one token or from the account. The oldest makes way. */
 const MAX_DERIVED = 50;

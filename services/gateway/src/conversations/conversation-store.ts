@@ -4,6 +4,7 @@ import { deflateRaw, inflateRaw } from 'node:zlib';
 import { metaKey, script } from '@fleetfind/bus/gateway';
 import {
   DAY_MS,
+  shorten,
   type ConversationSummary,
   type Grant,
   type Outcome,
@@ -14,7 +15,7 @@ import { describeQuery } from '@fleetfind/intent';
 import { Injectable } from '@nestjs/common';
 import { Redis } from 'ioredis';
 import { GatewaySettings } from '../app/gateway-settings';
-import { readEnv, wholeNumber } from '../auth/env-settings';
+import { readEnv, wholeNumber } from '../app/env-settings';
 import { grantOf, includesRights } from '../auth/principal';
 import type { TurnRecord } from '../turns/turn-record';
 
@@ -111,8 +112,7 @@ const readTurns = script<(string | null)[][]>(
 
 function titleOf(record: TurnRecord): string {
   const { message, query = {} } = record.request;
-  const characters = Array.from((message ?? describeQuery(query, record)).replace(/\s+/g, ' '));
-  return characters.slice(0, TITLE_LENGTH).join('') + (characters.length > TITLE_LENGTH ? '…' : '');
+  return shorten((message ?? describeQuery(query, record)).replace(/\s+/g, ' '), TITLE_LENGTH);
 }
 
 /**

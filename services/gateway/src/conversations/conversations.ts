@@ -1,5 +1,11 @@
 import { TurnStore } from '@fleetfind/bus/gateway';
-import { FleetfindError, type Conversation, type ConversationSummary, type TurnEvent } from '@fleetfind/contracts';
+import {
+  FleetfindError,
+  shorten,
+  type Conversation,
+  type ConversationSummary,
+  type TurnEvent,
+} from '@fleetfind/contracts';
 import type { EarlierTurn } from '@fleetfind/intent';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import type { Principal } from '../auth/principal';
@@ -26,12 +32,7 @@ function arrange(turns: readonly StoredTurn[]): StoredTurn[] {
 
 function answerIn(transcript: readonly TurnEvent[]): string | undefined {
   const parts = transcript.map((event) => (event.type === 'delta' && event.source === 'model' ? event.content : ''));
-  return (
-    parts
-      .join('')
-      .slice(0, ANSWER_LENGTH)
-      .replace(/\p{Cs}$/u, '') || undefined
-  );
+  return shorten(parts.join(''), ANSWER_LENGTH) || undefined;
 }
 
 @Injectable()
@@ -59,12 +60,8 @@ export class Conversations implements OnModuleInit {
     const { turnId } = record;
     const upToThis = turns.slice(0, turns.findIndex((turn) => turn.turnId === turnId) + 1);
     const arranged = arrange(upToThis);
-    return arranged
-      .slice(
-        0,
-        arranged.findIndex((turn) => turn.turnId === turnId),
-      )
-      .map(toEarlierTurn);
+    const place = arranged.findIndex((turn) => turn.turnId === turnId);
+    return arranged.slice(0, place).map(toEarlierTurn);
   }
 
   /** What a new turn would follow. */

@@ -1,9 +1,14 @@
-import { exportFileName, exportWriter, turnRequestSchema, type ExportFormat } from '@fleetfind/contracts';
+import {
+  exportFileName,
+  exportFormatSchema,
+  exportWriter,
+  turnRequestSchema,
+  type ExportFormat,
+} from '@fleetfind/contracts';
 import { Body, Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
 import { ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { StreamedResponse } from '../app/streamed-response';
 import { AuditTrail } from '../audit/audit-trail';
 import type { Principal } from '../auth/principal';
 import { Revocations } from '../auth/revocations';
@@ -13,7 +18,7 @@ import type { TurnRecord } from '../turns/turn-record';
 import { TurnStarter } from '../turns/turn-starter';
 import { exportText } from './export-text';
 
-const format = z.enum(['csv', 'ndjson']).default('csv');
+const format = exportFormatSchema.default('csv');
 const formatSchema = z.strictObject({ format });
 const exportRequestSchema = turnRequestSchema.safeExtend({ format }).meta({ id: 'ExportRequest' });
 
@@ -67,29 +72,20 @@ export class ExportController {
 
   private async send(caller: Principal, record: TurnRecord, format: ExportFormat, reply: FastifyReply): Promise<void> {
     await this.record(caller, record, format);
-    const response = new StreamedResponse(reply);
-    const stopWatching = this.revocations.watch(caller, response.destroy);
+    const response = this.revocations.streamTo(caller, reply);
     const writer = exportWriter(format);
     let begun = false;
-    try {
-      for await (const text of exportText(this.turns.events(record, response.closed), writer)) {
-        if (!begun) {
-          response.begin({
-            'Content-Type': writer.contentType,
-            'Content-Disposition': `attachment; filename="${exportFileName(format, record.startedAt)}"`,
-            'Cache-Control': 'no-store',
-          });
-        }
-        begun = true;
-        await response.write(text);
+    for await (const text of exportText(this.turns.events(record, response.closed), writer)) {
+      if (!begun) {
+        response.begin({
+          'Content-Type': writer.contentType,
+          'Content-Disposition': `attachment; filename="${exportFileName(format, record.startedAt)}"`,
+          'Cache-Control': 'no-store',
+        });
       }
-      response.end();
-    } catch (error) {
-      if (!begun && !response.closed.aborted) throw error;
-      // A clean end would make a cut export look whole.
-      response.destroy();
-    } finally {
-      stopWatching();
+      begun = true;
+      await response.write(text);
     }
+    response.end();
   }
 }

@@ -31,20 +31,17 @@ export class FilesController {
     @Query({ schema: fileRequestSchema }) request: FileRequest,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const response = new StreamedResponse(reply);
-    const unwatch = this.revocations.watch(caller, response.destroy);
-    await this.files
-      .download(caller, request, response.closed, async ({ size, chunks }) => {
-        response.begin({
-          'Content-Type': 'application/octet-stream',
-          'Content-Length': size,
-          'Content-Disposition': contentDisposition(posix.basename(request.path)),
-          'Cache-Control': 'no-store, no-transform',
-        });
-        for await (const chunk of chunks) await response.write(chunk);
-        response.end();
-      })
-      .finally(unwatch);
+    const response = this.revocations.streamTo(caller, reply);
+    await this.files.download(caller, request, response.closed, async ({ size, chunks }) => {
+      response.begin({
+        'Content-Type': 'application/octet-stream',
+        'Content-Length': size,
+        'Content-Disposition': contentDisposition(posix.basename(request.path)),
+        'Cache-Control': 'no-store, no-transform',
+      });
+      for await (const chunk of chunks) await response.write(chunk);
+      response.end();
+    });
   }
 
   @Get('preview')

@@ -2,13 +2,13 @@ import { script } from '@fleetfind/bus/gateway';
 import { FleetfindError, type JoinTokenRequest, type Labels } from '@fleetfind/contracts';
 import { Injectable } from '@nestjs/common';
 import { Redis } from 'ioredis';
-import { createHash, randomBytes, X509Certificate } from 'node:crypto';
+import { randomBytes, X509Certificate } from 'node:crypto';
 import { GatewaySettings } from '../app/gateway-settings';
+import { hashSecret } from '../auth/person';
 
 const DEFAULT_TTL_SECONDS = 3_600;
 
-const sha256 = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex');
-const keyOf = (token: string): string => `ff:fleet:join:${sha256(token.split('.', 1)[0] ?? '')}`;
+const keyOf = (token: string): string => `ff:fleet:join:${hashSecret(token.split('.', 1)[0] ?? '')}`;
 
 /** Gives the token's labels. A host that repeats its request uses up nothing more. */
 const use = script<string | null>(
@@ -42,7 +42,8 @@ export class JoinTokens {
     labels = {},
   }: JoinTokenRequest): Promise<{ token: string; expiresAt: string }> {
     const { ca } = this.settings;
-    const token = `ffj_${randomBytes(24).toString('base64url')}${ca ? `.${sha256(new X509Certificate(ca).raw)}` : ''}`;
+    const pin = ca ? `.${new X509Certificate(ca).fingerprint256.replaceAll(':', '').toLowerCase()}` : '';
+    const token = `ffj_${randomBytes(24).toString('base64url')}${pin}`;
     const fields = { labels: JSON.stringify(labels), ...(uses && { uses }) };
     await this.redis.multi().hset(keyOf(token), fields).expire(keyOf(token), ttlSeconds).exec();
     return { token, expiresAt: new Date(Date.now() + ttlSeconds * 1_000).toISOString() };

@@ -3,7 +3,6 @@ import { createMcpHandler } from '@modelcontextprotocol/server';
 import { Controller, Delete, Get, Header, Post, Req, Res } from '@nestjs/common';
 import { ApiExcludeEndpoint, ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { StreamedResponse } from '../app/streamed-response';
 import type { Principal } from '../auth/principal';
 import { Revocations } from '../auth/revocations';
 import { Caller, Requires } from '../auth/route-access';
@@ -33,26 +32,23 @@ export class McpController {
   @Requires('viewer')
   @ApiOperation({ summary: 'MCP over streamable HTTP: search_files, list_hosts and read_file' })
   async serve(@Caller() caller: Principal, @Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
-    const response = new StreamedResponse(reply);
+    const response = this.revocations.streamTo(caller, reply);
     const handler = createMcpHandler(() => this.servers.create(caller, response.closed), {
       keepAliveMs: KEEP_ALIVE_MS,
       // Sends headers and keep-alives while a search runs, so that a proxy does not give up on it.
       responseMode: 'sse',
     });
-    const stopWatching = this.revocations.watch(caller, response.destroy);
     try {
       const answer = await handler.fetch(toWebRequest(request, response.closed), { parsedBody: request.body ?? null });
       const headers = Object.fromEntries(answer.headers);
-      if (answer.status !== 200)
-        return void reply
-          .status(answer.status)
-          .headers(headers)
-          .send(await answer.text());
+      if (answer.status !== 200) {
+        const text = await answer.text();
+        return void reply.status(answer.status).headers(headers).send(text);
+      }
       response.begin(headers);
       for await (const bytes of answer.body ?? []) await response.write(Buffer.from(bytes));
       response.end();
     } finally {
-      stopWatching();
       await handler.close();
     }
   }

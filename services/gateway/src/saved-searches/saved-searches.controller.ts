@@ -1,16 +1,10 @@
-import { planRequestSchema, saveSearchSchema, type SavedSearch } from '@fleetfind/contracts';
+import { saveSearchSchema, type SavedSearch, type SaveSearch } from '@fleetfind/contracts';
 import { Body, Controller, Delete, Get, HttpCode, Param, Put } from '@nestjs/common';
 import { ApiOperation } from '@nestjs/swagger';
-import type { z } from 'zod';
+import { GATEWAY_ZONE } from '../app/gateway-zone';
 import type { Principal } from '../auth/principal';
 import { Caller, Requires } from '../auth/route-access';
 import { SavedSearches } from './saved-searches';
-
-const { message, timeZone } = planRequestSchema.shape;
-const saveSchema = saveSearchSchema.extend({
-  message: message.optional().describe('The words that gave the query, so that "today" moves on with each run'),
-  timeZone,
-});
 
 @Controller('api/saved-searches')
 export class SavedSearchesController {
@@ -29,9 +23,9 @@ export class SavedSearchesController {
   save(
     @Caller() caller: Principal,
     @Param('name') name: string,
-    @Body({ schema: saveSchema }) body: z.infer<typeof saveSchema>,
+    @Body({ schema: saveSearchSchema }) body: SaveSearch,
   ): Promise<SavedSearch> {
-    const { query, message, timeZone = new Intl.DateTimeFormat().resolvedOptions().timeZone } = body;
+    const { query, message, timeZone = GATEWAY_ZONE } = body;
     return this.savedSearches.save(caller, name, query, message ? { message, timeZone } : undefined);
   }
 

@@ -1,3 +1,4 @@
+import { script } from '@fleetfind/bus/gateway';
 import { FleetfindError, type Grant, type Query, type SavedSearch } from '@fleetfind/contracts';
 import { Injectable } from '@nestjs/common';
 import { Redis } from 'ioredis';
@@ -6,14 +7,16 @@ import { UserRemovals } from '../auth/user-removals';
 import { Fleet } from '../fleet/fleet';
 import { hasTimesOf, withTimesOf, type Words } from './calendar-times';
 
-export const SAVED_SEARCHES_PER_USER = 200;
+const SAVED_SEARCHES_PER_USER = 200;
 const NAME_LENGTH = 100;
 
 /** Counts and writes in one step, so that saves at the same moment cannot pass the cap. */
-const SAVE_WITHIN_CAP = `
-if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 0 and redis.call('HLEN', KEYS[1]) >= tonumber(ARGV[3]) then return 0 end
-redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])
-return 1`;
+const saveWithinCap = script<0 | 1>(
+  'ffSaveSearch',
+  `if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 0 and redis.call('HLEN', KEYS[1]) >= tonumber(ARGV[3]) then return 0 end
+  redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])
+  return 1`,
+);
 
 const keyOf = (userId: string): string => `ff:saved-searches:${userId}`;
 const tidy = (name: string): string => name.trim().normalize();
@@ -64,7 +67,7 @@ export class SavedSearches {
     const words =
       given && hasTimesOf(query, given, await this.fleet.visibleHosts(caller), Date.now()) ? given : undefined;
     const json = JSON.stringify({ saved, grant: grantOf(caller), words } satisfies Stored);
-    if (!(await this.redis.eval(SAVE_WITHIN_CAP, 1, keyOf(caller.userId), saved.name, json, SAVED_SEARCHES_PER_USER))) {
+    if (!(await saveWithinCap(this.redis, [keyOf(caller.userId)], [saved.name, json, SAVED_SEARCHES_PER_USER]))) {
       const message = `You have ${SAVED_SEARCHES_PER_USER} saved searches, which is the limit. Remove one first.`;
       throw new FleetfindError(409, 'too-many-saved-searches', message);
     }

@@ -4,6 +4,7 @@ import { languageOf } from '@fleetfind/intent';
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import { Capacity } from '../app/capacity';
+import { GATEWAY_ZONE } from '../app/gateway-zone';
 import type { Principal } from '../auth/principal';
 import { checkRights } from './search-rights';
 import { TurnAccess } from './turn-access';
@@ -12,7 +13,6 @@ import { TurnObservers } from './turn-observers';
 import type { TurnRecord } from './turn-record';
 
 const OPENING = { en: 'On it.\n\n', zh: '好的，马上处理。\n\n' };
-const GATEWAY_ZONE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 function openingEvents({ turnId, sessionId, request, language, startedAt }: TurnRecord): LogItem[] {
   return [

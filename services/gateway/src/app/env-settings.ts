@@ -1,9 +1,11 @@
 import { describeIssues } from '@fleetfind/contracts';
 import { z } from 'zod';
-import type { GatewaySettings } from '../app/gateway-settings';
+import type { GatewaySettings } from './gateway-settings';
 
 export const wholeNumber = (fallback: number, max: number): z.ZodType<number> =>
   z.coerce.number().int().min(1).max(max).default(fallback);
+
+export const amount = (fallback: number): z.ZodType<number> => z.coerce.number().positive().default(fallback);
 
 /** An empty variable counts as unset, as compose files and unit files often leave them so. */
 export function readEnv<Shape extends z.ZodRawShape>(
