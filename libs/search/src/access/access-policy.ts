@@ -1,12 +1,11 @@
 import { FleetfindError, type Scope } from '@fleetfind/contracts';
 import { realpath } from 'node:fs/promises';
 import { posix } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
-import type { SiftJob } from '../content/sift-files';
 import type { EngineSettings } from '../engine-api';
 import { isWithin, toBuffer, toBytePath, type BytePath } from '../paths/byte-path';
 import { SecretLinks } from './secret-links';
 import { SecretNames } from './secret-names';
+import { SecretSymlinks } from './secret-symlinks';
 
 /** A configured path and the place that it leads to. */
 export interface Root {
@@ -22,8 +21,8 @@ export interface FileSystemView {
   resolve(path: BytePath, signal: AbortSignal): Promise<{ realPath: BytePath; error?: string; mountPath?: BytePath }>;
   /** The real paths of the regular files in all roots. */
   listFiles(): AsyncIterable<BytePath[]>;
-  /** Runs `siftFiles` on a worker thread. */
-  sift(job: SiftJob, signal: AbortSignal): Promise<number[]>;
+  /** The real paths of the symbolic links in all local roots. */
+  listLinks(): AsyncIterable<BytePath[]>;
 }
 
 interface Place {
@@ -32,8 +31,11 @@ interface Place {
   resolving?: Promise<unknown>;
 }
 
-/** How long a path on a hung mount may hold up the others. Its last known place then stands. */
-const RESOLVE_PATIENCE_MS = 2_000;
+/**
+ * How long a path on a hung mount may hold up the others. Its last known place then stands. The time is counted in
+ * steps, so that a process which gets little of the processor does not take itself for a hung mount.
+ */
+const PATIENCE = { steps: 20, stepMs: 100 };
 
 function normalize(path: string): BytePath {
   return toBytePath(posix.resolve(path));
@@ -41,11 +43,18 @@ function normalize(path: string): BytePath {
 
 function resolvePlace(place: Place): Promise<unknown> {
   if (place.resolving) return place.resolving;
-  const resolved = realpath(toBuffer(place.path), 'latin1')
-    .catch(() => undefined)
-    .then((realPath) => Object.assign(place, { realPath, resolving: undefined }));
-  place.resolving = Promise.race([resolved, delay(RESOLVE_PATIENCE_MS, undefined, { ref: false })]);
-  return place.resolving;
+  return (place.resolving = new Promise<void>((goOn) => {
+    let steps = 0;
+    const stopWaiting = (): void => {
+      clearInterval(timer);
+      goOn();
+    };
+    const timer = setInterval(() => ++steps >= PATIENCE.steps && stopWaiting(), PATIENCE.stepMs).unref();
+    void realpath(toBuffer(place.path), 'latin1')
+      .catch(() => undefined)
+      .then((realPath) => Object.assign(place, { realPath, resolving: undefined }))
+      .then(stopWaiting);
+  }));
 }
 
 /** The host's word on what may be listed and read. Every path given to it has its links resolved already. */
@@ -58,8 +67,8 @@ export class AccessPolicy {
   roots: Root[] = [];
   /** Every root as configured, whether it exists or not. */
   readonly rootPaths: BytePath[];
-
   readonly secretLinks: SecretLinks;
+  readonly secretSymlinks: SecretSymlinks;
 
   constructor(
     settings: EngineSettings,
@@ -77,6 +86,7 @@ export class AccessPolicy {
     this.privatePlaces = settings.privatePaths.map((path) => ({ path: normalize(path) }));
     this.secretLinks = new SecretLinks(this, view);
     this.secretNames = new SecretNames(settings.secrets);
+    this.secretSymlinks = new SecretSymlinks(this.secretNames, view);
   }
 
   /** Call before each task: a root may have appeared, or be a link that now leads elsewhere. */
@@ -114,10 +124,10 @@ export class AccessPolicy {
 
   /** Whether the contents at this path are withheld, going by the path alone. */
   isSecret(path: BytePath): boolean {
-    return this.isPrivate(path) || this.secretNames.isSecret(path);
+    return this.isPrivate(path) || this.secretNames.isSecret(path) || this.secretSymlinks.includes(path);
   }
 
-  /** A link with a secret's name makes its target one. */
+  /** The path as it was asked for counts too, as its links may lie outside the roots. */
   hidesContents({ path, realPath }: Root): boolean {
     return this.isSecret(realPath) || (path !== realPath && this.isSecret(path));
   }

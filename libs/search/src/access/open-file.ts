@@ -32,6 +32,8 @@ export interface Reader {
 
 /** A regular file that its path allows to be read. Its contents may yet show it to be a secret. */
 export class OpenFile {
+  /** The end of the furthest read so far. */
+  readTo = 0;
   private isClosed = false;
 
   constructor(
@@ -58,6 +60,7 @@ export class OpenFile {
         throw asRefusal(error);
       }
     }
+    this.readTo = Math.max(this.readTo, position + filled);
     return filled === into.length ? into : into.subarray(0, filled);
   }
 

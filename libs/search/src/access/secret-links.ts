@@ -1,7 +1,8 @@
 import type { Stats } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
-import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { joinPath, toBuffer, type BytePath } from '../paths/byte-path';
+import { Surveys } from './surveys';
 
 interface Secrets {
   readonly privatePaths: BytePath[];
@@ -11,13 +12,6 @@ interface Secrets {
 interface Files {
   isRemote(realPath: BytePath): boolean;
   listFiles(): AsyncIterable<BytePath[]>;
-}
-
-interface Survey {
-  startedMs: number;
-  inodes?: Set<string>;
-  /** Resolves when the survey ends, or has had its time. It goes on for later tasks. */
-  waited: Promise<unknown>;
 }
 
 /** Secrets that seldom lie inside a root, yet on the same file system as one. */
@@ -31,54 +25,39 @@ const CLOCK_SLACK_MS = 20;
 const PATIENCE_MS = 10_000;
 const PATHS_A_TURN = 2_000;
 
-const statOf = (path: BytePath): Promise<Stats | undefined> => lstat(toBuffer(path)).catch(() => undefined);
-const identityOf = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
+export const statOf = (path: BytePath): Promise<Stats | undefined> => lstat(toBuffer(path)).catch(() => undefined);
+export const identityOf = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
 
 /**
  * Knows which files with several names have a secret among them. Linking or renaming a file sets its ctime, so a
  * survey stays true of every file that has not changed since it began.
  */
 export class SecretLinks {
-  private latest: Survey | undefined;
-  private finished: Survey | undefined;
-  private running = Promise.resolve();
+  private readonly surveys: Surveys<Set<string>>;
 
   constructor(
     private readonly secrets: Secrets,
     private readonly files: Files,
-    private readonly patienceMs = PATIENCE_MS,
-  ) {}
+    patienceMs = PATIENCE_MS,
+  ) {
+    this.surveys = new Surveys(() => this.findInodes(), patienceMs);
+  }
 
   /**
    * Undefined while a survey runs. `sinceMs` is when the task began: one survey after that is enough, however busy
    * the file.
    */
   includes(stats: Stats, sinceMs: number): boolean | undefined {
-    const isStale = (survey: Survey): boolean => survey.startedMs <= Math.min(stats.ctimeMs + CLOCK_SLACK_MS, sinceMs);
-    if (this.finished && !isStale(this.finished)) return this.finished.inodes!.has(identityOf(stats));
-    if (!this.latest || isStale(this.latest)) this.begin(sinceMs);
+    const changedMs = Math.min(stats.ctimeMs + CLOCK_SLACK_MS, sinceMs);
+    const { finished } = this.surveys;
+    if (finished && finished.startedMs > changedMs) return finished.findings.has(identityOf(stats));
+    this.surveys.request(changedMs);
     return undefined;
   }
 
   /** Resolves when `includes` has its answers, or when they are not worth waiting for. */
-  async surveyed(): Promise<void> {
-    await this.latest?.waited;
-  }
-
-  /** One survey runs at a time, and all tasks that come meanwhile share the next. */
-  private begin(sinceMs: number): void {
-    const survey: Survey = { startedMs: Infinity, waited: Promise.resolve() };
-    this.running = this.running.then(async () => {
-      survey.startedMs = Math.max(Date.now(), sinceMs + 1);
-      try {
-        survey.inodes = await this.findInodes();
-        this.finished = survey;
-      } catch {
-        if (this.latest === survey) this.latest = undefined;
-      }
-    });
-    survey.waited = Promise.race([this.running, delay(this.patienceMs, undefined, { ref: false })]);
-    this.latest = survey;
+  surveyed(): Promise<void> {
+    return this.surveys.settled();
   }
 
   private async findInodes(): Promise<Set<string>> {

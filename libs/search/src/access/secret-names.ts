@@ -91,7 +91,11 @@ const BUILT_IN_PUBLIC = ['*.pub', '.env.{example,sample,template,dist}'];
 const COPY_SUFFIX =
   /(?<=([._-](?:dpkg|ucf)-[a-z]+|[~#+-]|[._ -]*(?:bak|backup|copy|\(\d+\))|[._-](?:bk|old|orig|saved?|tmp|new|sw[a-p]|un|txt|rpm(?:new|save|orig)|gz|bz2|xz|zst)|[._~-]?\d+|[._ -]*\xe5\x89\xaf\xe6\x9c\xac))/iy;
 
-type PathTest = (path: BytePath, name: BytePath) => boolean;
+interface PathTest {
+  (path: BytePath, name: BytePath): boolean;
+  /** Whether a glob with a "/" can match a file in this directory. */
+  reaches(directory: BytePath): boolean;
+}
 
 /** Widens a glob to every file in the directories that it reaches. */
 function withAnyName(glob: string): string {
@@ -118,13 +122,15 @@ function compileGlobs(globs: string[]): PathTest {
   // Files come directory by directory, and few directories can hold a file that a path glob names.
   let lastDirectory: BytePath | undefined;
   let worthTesting = false;
-  return (path, name) => {
+  const reaches = (directory: BytePath): boolean => neighbours.test(`${directory}/x`);
+  const test = (path: BytePath, name: BytePath): boolean => {
     endings.lastIndex = name.length;
     if (names.test(name) || endings.test(name)) return true;
     const directory = path.slice(0, -name.length - 1);
-    if (directory !== lastDirectory) [lastDirectory, worthTesting] = [directory, neighbours.test(`${directory}/x`)];
+    if (directory !== lastDirectory) [lastDirectory, worthTesting] = [directory, reaches(directory)];
     return worthTesting && paths.test(path);
   };
+  return Object.assign(test, { reaches });
 }
 
 /** Tells secrets by their paths. The host's `allow` wins over the built-in list and over its own `add`. */
@@ -141,6 +147,11 @@ export class SecretNames {
 
   isAllowed(path: BytePath): boolean {
     return this.allowed(path, baseName(path));
+  }
+
+  /** Whether files can be secrets for lying in a directory of this path. */
+  mayHoldSecrets(directory: BytePath): boolean {
+    return this.secret.reaches(directory) || this.added.reaches(directory);
   }
 
   /** Whether the path names a secret, or a backup or editor's copy of one. */

@@ -1,10 +1,12 @@
-import { DEFAULTS, type Hit, type HitDetails, type HostContent } from '@fleetfind/contracts';
+import { DEFAULTS, type Hit, type HitDetails, type HostContent, type SkipReason } from '@fleetfind/contracts';
 import { createHash } from 'node:crypto';
+import { extname } from 'node:path';
 import type { BytePath, SearchRun } from '../search-run';
 import { LineScan } from './line-scan';
 import { MatchBatch } from './match-batch';
 import type { Matcher } from './matching/matcher';
 import { CHUNK_BYTES, rawBytes } from './reading/file-chunks';
+import { isPackage } from './reading/formats';
 import type { TextFile } from './reading/text-file';
 import { reportRefusal } from './report-refusal';
 import { scanFile, type Located } from './scan-file';
@@ -19,6 +21,8 @@ export function linesWanted({ absent, maxLines = DEFAULTS.linesPerFile }: HostCo
   return absent ? 0 : maxLines;
 }
 
+const PACKAGES_NOTE = 'Packages such as jar files were searched as stored, without being unpacked.';
+
 async function sha256Of(text: TextFile): Promise<string> {
   await text.checkUnpacked();
   const hash = createHash('sha256');
@@ -28,6 +32,8 @@ async function sha256Of(text: TextFile): Promise<string> {
 
 /** Answers a query's `content` and `hash` for one file after another. */
 export class FileInspector {
+  private hasNotedPackages = false;
+
   constructor(
     private readonly run: SearchRun,
     private readonly matcher: Matcher,
@@ -73,11 +79,11 @@ export class FileInspector {
       reportRefusal(run, path, error);
       isWhole = false;
     }
-    if (scan.hasUntimedMatch) run.skip('no-timestamps', path);
-    if (scan.hasDoubtfulLine) run.skip('too-large', path);
+    const gaps = this.gapsOf(scan, path);
+    for (const reason of gaps) run.skip(reason, path);
     if (content.absent) {
-      const isCertain = isWhole && !scan.hasUntimedMatch && !scan.hasDoubtfulLine;
-      return scan.count === 0 && isCertain ? { details: content.count ? { matchCount: 0 } : {}, unsent: 0 } : undefined;
+      const isAbsent = scan.count === 0 && isWhole && gaps.length === 0;
+      return isAbsent ? { details: content.count ? { matchCount: 0 } : {}, unsent: 0 } : undefined;
     }
     if (scan.count === 0) return undefined;
     // Sorted hits are held to the end, and so would all their further lines be.
@@ -88,6 +94,25 @@ export class FileInspector {
     // A count is whole however few of its lines are shown.
     if (details.moreMatches && (!content.count || content.maxLines)) run.markTruncated();
     return { details, unsent: given - batch.matches.length };
+  }
+
+  private gapsOf(scan: LineScan, path: BytePath): SkipReason[] {
+    const gaps: SkipReason[] = [];
+    if (scan.hasUntimedMatch) gaps.push('no-timestamps');
+    if (scan.hasDoubtfulLine) gaps.push('too-large');
+    if (scan.hasWithheld) gaps.push('secret');
+    if (!scan.text.traits.isArchive) return gaps;
+    if (!isPackage(path) || this.isAskedFor(path)) return [...gaps, 'unreadable'];
+    // As gaps, they would make every search of an application's directory partial.
+    if (!this.hasNotedPackages) this.run.note(PACKAGES_NOTE);
+    this.hasNotedPackages = true;
+    return gaps;
+  }
+
+  /** Whether the query picks files by name, or names this kind of file in a path. */
+  private isAskedFor(path: BytePath): boolean {
+    const { names, paths = [] } = this.run.query;
+    return Boolean(names?.length) || paths.some((asked) => asked.endsWith(extname(path)));
   }
 
   /** A hit must come first and tell the count, so lines that did not fit in it are read again, not held. */

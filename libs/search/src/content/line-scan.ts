@@ -2,7 +2,7 @@ import type { HostContent, Match } from '@fleetfind/contracts';
 import type { FoundLine, Matcher } from './matching/matcher';
 import { countNewlines, NEWLINE, type Block } from './reading/line-blocks';
 import { bodyOf, excerptOf, showLine } from './reading/shown-text';
-import type { LinePlace, TextFile } from './reading/text-file';
+import type { TextFile } from './reading/text-file';
 import { timestampOf } from './timestamps';
 
 export interface ScanOptions extends Pick<HostContent, 'context' | 'count' | 'since' | 'until'> {
@@ -39,12 +39,15 @@ export class LineScan {
   hasUntimedMatch = false;
   /** A regex may match an overlong line in a way that its pieces do not show. */
   hasDoubtfulLine = false;
+  /** Lines of a private key were left out. */
+  hasWithheld = false;
   /** The number of the next block's first line. */
   line = 1;
   private previous: string[] = [];
   private awaiting: Match[] = [];
   private entryTime: number | undefined;
   private longLine: LongLine | undefined;
+  private isInKey = false;
   private readonly hasWindow: boolean;
   private startsWithTime: boolean | undefined;
 
@@ -62,7 +65,7 @@ export class LineScan {
   }
 
   get isMidway(): boolean {
-    return this.awaiting.length > 0 || this.longLine !== undefined;
+    return this.awaiting.length > 0 || this.longLine !== undefined || this.isInKey;
   }
 
   /** Whether a line without a time belongs to the entry above it, as in a log. */
@@ -76,12 +79,14 @@ export class LineScan {
   }
 
   /** The next block starts at this line, not where the last one ended. */
-  jumpTo({ line }: Pick<LinePlace, 'line'>): void {
+  jumpTo(line: number): void {
     [this.line, this.previous, this.entryTime] = [line, [], undefined];
   }
 
   async feed(block: Block): Promise<void> {
     const bytesText = block.bytes.toString('latin1');
+    this.hasWithheld ||= block.withheld !== undefined;
+    this.isInKey = block.endsInKey === true;
     if (block.piece) return this.feedPiece(block, bytesText);
     const lines = await this.matcher.findLines(block, bytesText, this.text.traits);
     if (lines.length || this.options.context) await this.take(block, bytesText, lines);
@@ -94,7 +99,7 @@ export class LineScan {
 
   private async feedPiece(block: Block, bytesText: string): Promise<void> {
     const long = (this.longLine ??= { start: block.bytes.subarray(0, LONG_LINE_START_BYTES) });
-    if (!long.isExcluded) {
+    if (!long.isExcluded && !block.withheld) {
       const { text, matches, excludes, isDoubtful } = await this.matcher.judgePiece(block, bytesText, this.text.traits);
       if (matches) long.matched ??= text;
       long.isExcluded = excludes;

@@ -33,7 +33,7 @@ async function scanAround(scan: LineScan, { places, hasMore }: Located): Promise
     const readsToEnd = hasMore && place === places.at(-1);
     if (place.offset < scannedTo && place.offset > 0 && !readsToEnd) continue;
     const from = place.offset > scannedTo ? await startFor(scan, place, scannedTo) : undefined;
-    if (from && from.offset > scannedTo) scan.jumpTo(from);
+    if (from && from.offset > scannedTo) scan.jumpTo(from.line);
     for await (const block of scan.text.blocks(from?.offset ?? scannedTo)) {
       await scan.feed(block);
       if (scan.isDone) return;

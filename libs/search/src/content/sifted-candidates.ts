@@ -1,34 +1,42 @@
-import { parentOf, toBuffer } from '../paths/byte-path';
+import { parentOf } from '../paths/byte-path';
 import type { Candidate, SearchRun } from '../search-run';
-import { escapeBytes, type Needles } from './matching/needles';
-import { MAGIC_STARTS } from './reading/decompress';
-import { WIDE_MARKS } from './reading/encodings';
+import { LARGE_FILE_BYTES } from './large-files';
+import type { Needles } from './matching/needles';
+import { WIDE_START } from './reading/encodings';
+import { PACKED_START } from './reading/formats';
 
-const FILES_A_JOB = 1_000;
-const MOST_BYTES = 256 * 1024;
-const JOBS_AHEAD = 4;
+const FILES_A_JOB = 500;
+const JOBS_AHEAD = 6;
 /** Fewer are opened here sooner than a worker answers. */
 const FEWEST_FILES = 32;
-const NOT_PLAIN = `^(?:${[...MAGIC_STARTS, ...WIDE_MARKS].map((start) => escapeBytes(toBuffer(start))).join('|')})`;
+const NOT_PLAIN = `^(?:${PACKED_START}|${WIDE_START})`;
 
-/** The candidates, without the small files that worker threads have found to hold no needle. */
-export async function* siftedCandidates(run: SearchRun, needles: Needles): AsyncGenerator<Candidate[]> {
-  const { policy, signal } = run;
-  const sift = async (candidates: Candidate[]): Promise<Candidate[]> => {
-    const [plain, others]: [Candidate[], Candidate[]] = [[], []];
-    let [directory, isRemote] = ['', false];
-    for (const each of candidates) {
-      const parent = parentOf(each.realPath);
-      if (parent !== directory) [directory, isRemote] = [parent, policy.view.isRemote(parent)];
-      (isRemote || policy.hidesContents(each) ? others : plain).push(each);
-    }
-    const paths = plain.map(({ realPath }) => `${realPath}\0`).join('');
-    const kept = await policy.view.sift(
-      { paths, needles: needles.source, notPlain: NOT_PLAIN, mostBytes: MOST_BYTES },
-      signal,
-    );
-    return [...others, ...kept.map((index) => plain[index]!)];
-  };
+/** Without `needles`, the files are hashed. */
+async function sift(run: SearchRun, candidates: Candidate[], needles: Needles | undefined): Promise<Candidate[]> {
+  const { policy } = run;
+  const [plain, others]: [Candidate[], Candidate[]] = [[], []];
+  let [directory, isReadable] = ['', false];
+  for (const each of candidates) {
+    const parent = parentOf(each.realPath);
+    if (parent !== directory) isReadable = !policy.view.isRemote(parent) && policy.allows(parent, run.scope);
+    directory = parent;
+    (isReadable && !policy.hidesContents(each) ? plain : others).push(each);
+  }
+  if (plain.length === 0) return others;
+  const { kept, hits } = await run.sift({
+    paths: plain.map(({ realPath }) => realPath).join('\0'),
+    notPlain: NOT_PLAIN,
+    mostBytes: LARGE_FILE_BYTES,
+    wanted: needles ? { needles: needles.source } : { hashesAs: plain.map(({ path }) => path).join('\0') },
+  });
+  if (hits.length) await run.addHits(hits);
+  return [...others, ...kept.map((index) => plain[index]!)];
+}
+
+/** The candidates, without the small files that worker threads have hashed, or found to hold no needle. */
+export async function* siftedCandidates(run: SearchRun, needles: Needles | undefined): AsyncGenerator<Candidate[]> {
+  const { content } = run.query;
+  if (content && (!needles || content.absent || content.encoding)) return yield* run.candidates();
   const jobs: Promise<Candidate[]>[] = [];
   let isFirst = true;
   for await (const candidates of run.candidates()) {
@@ -37,7 +45,7 @@ export async function* siftedCandidates(run: SearchRun, needles: Needles): Async
       continue;
     }
     for (let at = 0; at < candidates.length; at += FILES_A_JOB) {
-      const job = sift(candidates.slice(at, at + FILES_A_JOB));
+      const job = sift(run, candidates.slice(at, at + FILES_A_JOB), needles);
       // It is awaited in its turn, unless the search ends first.
       job.catch(() => {});
       if (jobs.push(job) >= JOBS_AHEAD) yield await jobs.shift()!;

@@ -1,6 +1,8 @@
 import type { Preview, PreviewTask } from '@fleetfind/contracts';
 import type { AccessPolicy } from '../access/access-policy';
 import { Refusal } from '../access/refusal';
+import { mayHoldKey } from '../access/secret-contents';
+import { LONGEST_KEY_BYTES } from '../content/reading/key-mask';
 import { countNewlines, NEWLINE } from '../content/reading/line-blocks';
 import { showLine } from '../content/reading/shown-text';
 import { stepBack } from '../content/reading/step-back';
@@ -43,7 +45,10 @@ async function startOf(text: TextFile, { line, offset, before }: PreviewTask): P
   const place = wanted
     ? await stepBack(text, { line, offset }, text.start, (lines) => lines >= wanted)
     : { line, offset };
-  return (place.offset === text.start) === (place.line === 1) && place.line === line - wanted ? place : top;
+  if ((place.offset === text.start) !== (place.line === 1) || place.line !== line - wanted) return top;
+  // The lines of a key are known only by the header above them.
+  const above = Math.min(place.offset, LONGEST_KEY_BYTES);
+  return mayHoldKey(await text.file.read(place.offset - above, above)) ? top : place;
 }
 
 /** Whether the file ends with the page. */

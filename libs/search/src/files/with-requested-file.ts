@@ -31,6 +31,7 @@ export async function withRequestedFile<Result>(
     Promise.reject(asRefusal(failure) as Error),
   );
   if (!stats.isFile()) throw new Refusal('not-a-file');
+  await policy.secretSymlinks.update();
   const text = await TextFile.open({ policy, scope, signal, startedMs: Date.now() }, { path, realPath }, encoding);
   try {
     return await use(text);

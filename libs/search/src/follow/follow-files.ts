@@ -3,9 +3,10 @@ import { lstatSync, type Stats } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import { pause, type Reader } from '../access/open-file';
-import { withMatcher } from '../content/inspect-files';
+import { identityOf } from '../access/secret-links';
 import { TextFile } from '../content/reading/text-file';
 import { reportRefusal } from '../content/report-refusal';
+import { withMatcher } from '../content/with-matcher';
 import { joinPath, parentOf, toBuffer, type BytePath } from '../paths/byte-path';
 import type { Candidate, SearchRun } from '../search-run';
 import { FollowedFile, type Following } from './followed-file';
@@ -32,7 +33,6 @@ interface Sighting {
   stats: Stats;
 }
 
-const identityOf = ({ dev, ino }: Stats): string => `${dev}:${ino}`;
 /** A file that is not held open may have passed its inode on to a new one. */
 const stampOf = (stats: Stats): string => `${identityOf(stats)}:${Math.min(stats.birthtimeMs, stats.mtimeMs)}`;
 
@@ -107,6 +107,7 @@ class Follower {
       if (sightings.length > 10 * MOST_FILES) throw tooManyFiles();
     }
     const isFirst = this.lastWalk.startedMs === 0;
+    if (!isFirst) await this.reader.policy.secretSymlinks.update();
     const present = new Set(sightings.map(({ stats }) => identityOf(stats)));
     if (!isFirst) sightings.unshift(...(await this.generationsInBetween(sightings)));
     const knownBefore = this.passedOver;

@@ -4,10 +4,12 @@ import { LineScan } from '../content/line-scan';
 import { MatchBatch } from '../content/match-batch';
 import type { Matcher } from '../content/matching/matcher';
 import { converterFrom } from '../content/reading/encodings';
-import { dataChunks } from '../content/reading/file-chunks';
-import { countNewlines, LineAssembler, NEWLINE, type Block } from '../content/reading/line-blocks';
+import { dataChunks, HEAD_BYTES } from '../content/reading/file-chunks';
+import { LONGEST_KEY_BYTES } from '../content/reading/key-mask';
+import { countNewlines, NEWLINE, type Block } from '../content/reading/line-blocks';
+import { LineReader } from '../content/reading/line-reader';
 import { stepBack } from '../content/reading/step-back';
-import { HEAD_BYTES, type TextFile } from '../content/reading/text-file';
+import type { TextFile } from '../content/reading/text-file';
 import type { Candidate, SearchRun } from '../search-run';
 
 /** What the followed files of one search share. */
@@ -19,7 +21,6 @@ export interface Following {
 }
 
 const TAIL_BYTES = 1_024;
-const UNFINISHED_LINE_BYTES = 64 * 1024;
 /** Lines wait this long for the earlier ones to be counted, and then go out as line 0. */
 const COUNTING_PATIENCE_MS = 60;
 
@@ -42,10 +43,8 @@ export class FollowedFile {
   private oldBytes = 0;
   /** The bytes before `position`. If they change, the file was truncated and has grown again. */
   private tail: Buffer = Buffer.alloc(0);
-  private lines = new LineAssembler(0);
+  private lines: LineReader;
   private scan: LineScan;
-  private convert: ((bytes: Buffer) => Buffer) | undefined;
-  private convertedBytes = 0;
   private earlier: { bytes: number; lines?: number; counting?: Promise<unknown> } = { bytes: 0, lines: 0 };
   private readonly batch = new MatchBatch();
 
@@ -55,6 +54,7 @@ export class FollowedFile {
     public text: TextFile,
   ) {
     this.scan = new LineScan(following.matcher, text, { maxLines: Infinity, deliver: (match) => this.deliver(match) });
+    this.lines = new LineReader(text, 0);
     this.adopt(text);
   }
 
@@ -62,7 +62,7 @@ export class FollowedFile {
   async skipOld(sinceMs?: number): Promise<void> {
     const { file, encoding } = this.text;
     const end = sinceMs === undefined || encoding ? file.stats.size : await this.firstEntrySince(sinceMs);
-    const from = Math.max(0, end - UNFINISHED_LINE_BYTES);
+    const from = Math.max(0, end - LONGEST_KEY_BYTES);
     const bytes = await file.read(from, end - from);
     const lineStart = bytes.lastIndexOf(NEWLINE) + 1;
     const kept = encoding || (lineStart === 0 && from > 0) ? bytes.length : lineStart;
@@ -70,7 +70,8 @@ export class FollowedFile {
     if (from + kept === 0) return;
     this.position = from + kept;
     this.tail = Buffer.from(bytes.subarray(Math.max(0, kept - TAIL_BYTES), kept));
-    this.lines = new LineAssembler(encoding ? 0 : this.position);
+    this.lines = new LineReader(this.text, this.position);
+    this.lines.recall(bytes.subarray(0, kept));
     this.earlier = { bytes: this.position };
   }
 
@@ -85,18 +86,13 @@ export class FollowedFile {
     // A file is only known to be a secret, or UTF-16, once enough of it is written.
     if (this.position < HEAD_BYTES) this.adopt(await this.text.reexamined());
     if (this.text.compression) return void (this.position = size);
-    if (this.position === 0) this.lines = new LineAssembler((this.position = this.text.start));
+    if (this.position === 0) this.lines = new LineReader(this.text, (this.position = this.text.start));
     for await (const chunk of dataChunks(file, this.position)) {
       const { bytes, offset } = chunk;
       const joined =
         offset === this.position && bytes.length < TAIL_BYTES ? [this.tail, bytes] : [bytes.subarray(-TAIL_BYTES)];
       this.tail = Buffer.concat(joined).subarray(-TAIL_BYTES);
       this.position = offset + bytes.length;
-      if (this.text.encoding) {
-        chunk.bytes = (this.convert ??= converterFrom(this.text.encoding))(bytes);
-        chunk.offset = this.convertedBytes;
-        this.convertedBytes += chunk.bytes.length;
-      }
       await this.feed(this.lines.push(chunk));
     }
   }
@@ -128,14 +124,15 @@ export class FollowedFile {
   private async restart(): Promise<void> {
     await this.finish();
     this.signatures = ['', this.signatures[0] || this.signatures[1]];
-    [this.position, this.convertedBytes, this.convert, this.tail] = [0, 0, undefined, Buffer.alloc(0)];
+    [this.position, this.tail] = [0, Buffer.alloc(0)];
     this.earlier = { bytes: 0, lines: 0 };
     this.oldBytes = 0;
-    this.scan.jumpTo({ line: 1 });
+    this.scan.jumpTo(1);
   }
 
   private async feed(blocks: Block[]): Promise<void> {
     for (const block of blocks) await this.scan.feed(block);
+    if (blocks.some(({ withheld }) => withheld)) this.following.run.skip('secret', this.place.path);
     await this.flush();
   }
 

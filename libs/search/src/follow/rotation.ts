@@ -1,6 +1,6 @@
+import type { TextFile } from '../content/reading/text-file';
 import { baseName, parentOf, type BytePath } from '../paths/byte-path';
 import type { FollowedFile } from './followed-file';
-import type { TextFile } from '../content/reading/text-file';
 
 const GENERATION = /^[._-](?:\d[\dT._-]*|old|bak|backup)$/;
 const DATE = /^[._-]\d{4}-?\d\d[\dT._-]*$/;

@@ -64,7 +64,6 @@ export class EngineServer {
         (await resolvePaths(beginWalk(this.parts, { signal, turns: 0 }, NO_REPORT), [path]))[0]!,
       listFiles: () => this.every(ENTRY_TYPES.file),
       listLinks: () => this.every(ENTRY_TYPES.symlink),
-      sift: (job, signal) => pool.run('sift', job, { signal, turns: 0 }),
     });
     this.parts = { pool, policy, cache: new ListingCache(pool, inotify, settings.cache) };
     this.index = new BackgroundIndex(this.parts);

@@ -1,4 +1,4 @@
-import type { SiftJob } from '../content/sift-files';
+import type { Sifted, SiftJob } from '../content/sift-files';
 import type { NameRules } from '../names/name-filter';
 import type { EntryType, Segment } from '../names/segment';
 import type { BytePath } from '../paths/byte-path';
@@ -85,7 +85,7 @@ export interface Jobs {
   accounts(job: { users: (string | number)[]; groups: (string | number)[] }): (number | undefined)[][];
   hits(job: StatJob & { most: number; cutoff?: Cutoff }): Examined<HitChunk[]>;
   filter(job: StatJob): Examined<[group: number, name: BytePath][]>;
-  sift(job: SiftJob): number[];
+  sift(job: SiftJob): Sifted;
   usage(job: StatJob & { depth: number; countsDirectories: boolean }): Examined<UsageResult>;
 }
 

@@ -1,9 +1,9 @@
 import type { HostContent } from '@fleetfind/contracts';
 import { isAscii, isUtf8 } from 'node:buffer';
 import { decode, encodingOf, mayBeGb18030 } from '../reading/encodings';
+import type { TextTraits } from '../reading/file-head';
 import type { Block } from '../reading/line-blocks';
 import { bodyOf, type Range } from '../reading/shown-text';
-import type { TextTraits } from '../reading/text-file';
 import { bytewiseRegex } from './bytewise-regex';
 import { LiteralTest, RegexTest, type LineTest } from './line-test';
 import { Needles } from './needles';
@@ -77,7 +77,7 @@ export class Matcher {
     return !this.needles || this.needles.findInBytes(bytesText, 0) >= 0;
   }
 
-  async findLines({ bytes }: Block, bytesText: string, traits: TextTraits): Promise<FoundLine[]> {
+  async findLines({ bytes, withheld }: Block, bytesText: string, traits: TextTraits): Promise<FoundLine[]> {
     const { pattern, without, needles } = this;
     const textsOf = (some: FoundLine[]): string[] => some.map((line) => this.textOf(bytes, line, traits));
     const keep = async (some: FoundLine[], test: LineTest, wanted: boolean): Promise<FoundLine[]> => {
@@ -92,6 +92,7 @@ export class Matcher {
       const isSure = pattern instanceof LiteralTest && needles?.areAscii;
       if (pattern && !isSure && lines.length) lines = await keep(lines, pattern, true);
     }
+    if (withheld) lines = lines.filter(({ start }) => !withheld.has(start));
     return without && lines.length ? keep(lines, without, false) : lines;
   }
 

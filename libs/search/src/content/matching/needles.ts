@@ -4,7 +4,7 @@ import { toGb18030 } from '../reading/encodings';
 /** Letters that fold to another than their upper or lower case. */
 const THIRD_FORMS: Record<string, string> = { σ: 'ς', μ: 'µ' };
 
-export const escapeBytes = (bytes: Buffer): string => bytes.toString('hex').replace(/../g, '\\x$&');
+const escapeBytes = (bytes: Buffer): string => bytes.toString('hex').replace(/../g, '\\x$&');
 
 function formsOf(character: string, caseSensitive: boolean): string[] {
   if (caseSensitive) return [character];
@@ -30,7 +30,7 @@ export class Needles {
   /** A regular expression over bytes, which JavaScript and ripgrep read alike. */
   readonly source: string;
   /** For text with one character a byte. */
-  readonly inBytes: RegExp;
+  private readonly inBytes: RegExp;
   /** For decoded text. */
   readonly inText: RegExp;
   readonly areAscii: boolean;

@@ -2,14 +2,14 @@ import { FleetfindError } from '@fleetfind/contracts';
 import iconv from 'iconv-lite';
 import { isAscii, isUtf8 } from 'node:buffer';
 
-export const UTF8_BOM = '\xef\xbb\xbf';
 const WIDE_BOMS = [
   ['\xff\xfe\0\0', 'utf-32le'],
   ['\0\0\xfe\xff', 'utf-32be'],
   ['\xff\xfe', 'utf-16le'],
   ['\xfe\xff', 'utf-16be'],
 ] as const;
-export const WIDE_MARKS = WIDE_BOMS.map(([mark]) => mark);
+/** A regular expression for the first bytes of a file in UTF-16 or UTF-32. */
+export const WIDE_START = WIDE_BOMS.map(([mark]) => mark).join('|');
 /** In UTF-8 a Chinese character takes three bytes or more. */
 const LONG_SEQUENCE_LEAD = 0xe0;
 
@@ -21,10 +21,16 @@ export function checkEncoding(encoding: string | undefined): void {
   throw new FleetfindError(400, 'bad-query', message);
 }
 
+/** The length of the UTF-8 byte order mark that these bytes start with, or 0. */
+export function bomLength(bytes: Buffer): number {
+  return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
+}
+
 /** The encoding that a whole file must be converted from, if any. A byte order mark wins over what was asked. */
-export function encodingToConvert(head: string, asked: string | undefined): string | undefined {
-  if (head.startsWith(UTF8_BOM)) return undefined;
-  return WIDE_BOMS.find(([mark]) => head.startsWith(mark))?.[1] ?? asked;
+export function encodingToConvert(head: Buffer, asked: string | undefined): string | undefined {
+  if (bomLength(head)) return undefined;
+  const start = head.toString('latin1', 0, 4);
+  return WIDE_BOMS.find(([mark]) => start.startsWith(mark))?.[1] ?? asked;
 }
 
 /** Converts a stream to UTF-8, keeping a character that is split between two calls. */

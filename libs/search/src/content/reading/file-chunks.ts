@@ -8,6 +8,8 @@ export interface Chunk {
 
 /** Below the size at which V8 keeps a string among its large objects, which are freed late. */
 export const CHUNK_BYTES = 120 * 1024;
+/** How much of a file's start is looked at for secrets, NULs and its encoding. */
+export const HEAD_BYTES = 32 * 1024;
 const FIRST_CHUNK_BYTES = 4 * 1024;
 const PAGE_OF_NULS = Buffer.alloc(4 * 1024);
 const SECTOR_BYTES = 512;

@@ -2,7 +2,7 @@ import type { Chunk } from './file-chunks';
 
 export const NEWLINE = 0x0a;
 /** A longer line is read in overlapping pieces. */
-export const LONGEST_WHOLE_LINE = 2 * 1024 * 1024;
+const LONGEST_WHOLE_LINE = 2 * 1024 * 1024;
 const PIECE_BYTES = 112 * 1024;
 /** More than the longest pattern takes. */
 const OVERLAP_BYTES = 4_200;
@@ -18,6 +18,9 @@ export interface Block {
   /** Where the next block starts, unless this is a piece that more follow. */
   end: number;
   piece?: 'first' | 'middle' | 'last';
+  /** Where the lines start that belong to a private key, and have been overwritten. */
+  withheld?: Set<number>;
+  endsInKey?: boolean;
 }
 
 export function countNewlines(text: string, from: number, to: number): number {

@@ -1,7 +1,7 @@
 import type { Match } from '@fleetfind/contracts';
 import { decode, encodingOf } from './encodings';
+import type { TextTraits } from './file-head';
 import { NEWLINE, withoutLeadingNuls } from './line-blocks';
-import type { TextTraits } from './text-file';
 
 export type Range = Match['ranges'][number];
 
@@ -12,7 +12,7 @@ export interface Excerpt {
 }
 
 /** In UTF-16 units. */
-export const LONGEST_SHOWN = 2_000;
+const LONGEST_SHOWN = 2_000;
 const LONGEST_SHOWN_BINARY = 200;
 const MOST_BYTES_A_CHARACTER = 4;
 const NOT_PRINTABLE = /[^\P{Cc}\t]|\ufffd/gu;

@@ -1,92 +1,41 @@
-import { isUtf8 } from 'node:buffer';
 import { openFile, pause, type OpenFile, type Reader } from '../../access/open-file';
 import { Refusal } from '../../access/refusal';
 import { holdsSecret } from '../../access/secret-contents';
 import type { Candidate } from '../../search-run';
-import { compressionOf, decompress, type Compression } from './decompress';
-import { converterFrom, encodingToConvert, UTF8_BOM } from './encodings';
-import { dataChunks, type Chunk } from './file-chunks';
-import { LineAssembler, NEWLINE, withoutLeadingNuls, type Block } from './line-blocks';
-
-/** How much of a file's start is looked at for secrets, NULs and its encoding. */
-export const HEAD_BYTES = 32 * 1024;
-/** Up to this size all of a file is looked at for secrets, as a key may follow a long bundle of certificates. */
-const CHECKED_WHOLE_BYTES = 1024 * 1024;
+import { decompress } from './decompress';
+import { bomLength, converterFrom, encodingToConvert } from './encodings';
+import { CHUNK_BYTES, dataChunks, HEAD_BYTES, type Chunk } from './file-chunks';
+import { SIGNATURE_BYTES, traitsOf, withHead, type TextTraits } from './file-head';
+import { compressionOf, type Compression } from './formats';
+import type { Block } from './line-blocks';
+import { LineReader, type Reading } from './line-reader';
 
 export interface LinePlace {
   line: number;
   offset: number;
 }
 
-/** What the start of a file says about its lines. */
-export interface TextTraits {
-  /** Lines have offsets in the file's own bytes. */
-  isSeekable: boolean;
-  isBinary: boolean;
-  isUtf8: boolean;
-  /** The start of the first line, one character a byte. */
-  firstLine: string;
-}
-
-const FIRST_LINE_BYTES = 4_096;
-const SIGNATURE_BYTES = 1_024;
-const NUL_START = Buffer.alloc(SIGNATURE_BYTES);
-const MOST_SPARE_HEADS = 2;
-/** Hundreds of files can be open at once, so none keeps its head. */
-const spareHeads: Buffer[] = [];
-
-function traitsOf(head: Buffer, isSeekable: boolean): TextTraits {
-  const text = withoutLeadingNuls(head);
-  const firstLine = text.toString('latin1', 0, Math.min(text.indexOf(NEWLINE) + 1 || text.length, FIRST_LINE_BYTES));
-  return {
-    isSeekable,
-    isBinary: text.includes(0),
-    isUtf8: isUtf8(text.subarray(0, text.lastIndexOf(NEWLINE) + 1)),
-    firstLine: firstLine.replace(UTF8_BOM, ''),
-  };
-}
-
-/** After copytruncate, or in a sparse file, what tells about a file comes after any number of NULs. */
-async function headAfterNuls(file: OpenFile, length: number): Promise<Buffer> {
-  for await (const { bytes, offset } of dataChunks(file, 0)) {
-    const { length: left } = withoutLeadingNuls(bytes);
-    if (left) return Buffer.concat([NUL_START, await file.read(offset + bytes.length - left, length)]);
-  }
-  return NUL_START;
-}
-
-async function withHead(file: OpenFile, use: (head: Buffer) => TextFile): Promise<TextFile> {
-  const { size } = file.stats;
-  const length = size <= CHECKED_WHOLE_BYTES ? size : HEAD_BYTES;
-  const buffer = spareHeads.pop() ?? Buffer.allocUnsafe(CHECKED_WHOLE_BYTES);
-  const head = await file.read(0, length, buffer);
-  const startsWithNuls = head[0] === 0 && head.subarray(0, NUL_START.length).equals(NUL_START);
-  const text = use(startsWithNuls ? await headAfterNuls(file, length) : head);
-  if (spareHeads.length < MOST_SPARE_HEADS) spareHeads.push(buffer);
-  return text;
-}
-
 /** A file read as lines, whatever its compression and encoding. No line is given out before its start is checked. */
-export class TextFile {
+export class TextFile implements Reading {
   readonly compression: Compression | undefined;
-  /** For a compressed file, known once its first block is read. */
+  /** For a compressed file, these two are known once its first block is read. */
   traits: TextTraits;
-  /** The encoding that the whole file is converted from. */
   encoding: string | undefined;
   /** Of the first line: after any byte order mark. */
-  start = 0;
+  readonly start: number;
   /** The file's first bytes as they are stored, one character a byte. */
   readonly signature: string;
 
-  constructor(
+  private constructor(
     readonly file: OpenFile,
-    rawHead: Buffer,
-    private readonly isReleased: () => boolean,
+    storedHead: Buffer,
+    readonly isReleased: () => boolean,
     private readonly askedEncoding: string | undefined,
   ) {
-    this.signature = rawHead.toString('latin1', 0, SIGNATURE_BYTES);
-    this.compression = compressionOf(this.signature);
-    this.traits = this.compression ? traitsOf(Buffer.alloc(0), false) : this.examine(rawHead);
+    this.signature = storedHead.toString('latin1', 0, SIGNATURE_BYTES);
+    this.start = bomLength(storedHead);
+    this.compression = compressionOf(storedHead);
+    this.traits = this.compression ? traitsOf(Buffer.alloc(0), false) : this.examine(storedHead);
   }
 
   /** Rejects with a Refusal. The caller closes `file`. */
@@ -106,76 +55,58 @@ export class TextFile {
     return withHead(this.file, (head) => new TextFile(this.file, head, this.isReleased, this.askedEncoding));
   }
 
-  /** Rejects if a compressed file holds a secret. Others were checked when they were opened. */
+  /** Rejects if a compressed file starts with a secret. Others were checked when they were opened. */
   async checkUnpacked(): Promise<void> {
     if (!this.compression) return;
-    const chunks = this.unpacked();
-    try {
-      await chunks.next();
-    } catch (error) {
-      if (!(error instanceof Refusal) || error.reason === 'secret') throw error;
-    } finally {
-      await chunks.return(undefined);
-    }
+    const chunks = this.unpacked(this.compression);
+    await chunks.next().catch(rethrowSecret);
+    await chunks.return(undefined);
   }
 
-  /** `from` is a line's offset, and only for a seekable file. Damage is thrown after the lines before it. */
+  /**
+   * `from` is only for a seekable file: the offset of a line that is not inside a private key. Damage is thrown after
+   * the lines before it.
+   */
   async *blocks(from = this.start): AsyncGenerator<Block> {
-    const lines = new LineAssembler(from);
-    const chunks = this.traits.isSeekable ? dataChunks(this.file, from) : this.converted();
+    let lines: LineReader | undefined;
     try {
-      for await (const chunk of chunks) yield* lines.push(chunk);
+      for await (const chunk of this.compression ? this.unpacked(this.compression) : dataChunks(this.file, from)) {
+        for (const block of (lines ??= new LineReader(this, from)).push(chunk)) yield block;
+      }
     } catch (error) {
-      if (error instanceof Refusal && error.reason === 'corrupt') yield* lines.finish();
+      if (lines && error instanceof Refusal && error.reason === 'corrupt') yield* lines.finish();
       throw error;
     }
-    yield* lines.finish();
+    if (lines) yield* lines.finish();
   }
 
   private examine(head: Buffer): TextTraits {
-    const headText = head.toString('latin1');
-    this.encoding = encodingToConvert(headText, this.askedEncoding);
-    this.start = headText.startsWith(UTF8_BOM) && !this.compression ? UTF8_BOM.length : 0;
+    this.encoding = encodingToConvert(head, this.askedEncoding);
     // The stored bytes are checked too, so that no choice of encoding can disguise a key.
-    const readable = this.encoding ? converterFrom(this.encoding)(head) : head;
-    const isSecret = holdsSecret(headText) || (readable !== head && holdsSecret(readable.toString('latin1')));
-    if (isSecret && !this.isReleased()) throw new Refusal('secret');
-    return traitsOf(readable.subarray(0, HEAD_BYTES), !this.compression && !this.encoding);
+    const readings = this.encoding ? [converterFrom(this.encoding)(head), head] : [head];
+    if (readings.some((bytes) => holdsSecret(bytes.toString('latin1'))) && !this.isReleased())
+      throw new Refusal('secret');
+    return traitsOf(readings[0]!, !this.compression && !this.encoding);
   }
 
-  private async *converted(): AsyncGenerator<Chunk> {
-    let convert: ((bytes: Buffer) => Buffer) | undefined;
-    let offset = 0;
-    for await (const stored of this.compression ? this.unpacked() : dataChunks(this.file, 0)) {
+  private async *unpacked(compression: Compression): AsyncGenerator<Chunk> {
+    let offset: number | undefined;
+    for await (let bytes of decompress(this.file, compression)) {
+      if (offset === undefined) {
+        this.traits = this.examine(bytes.subarray(0, HEAD_BYTES));
+        [bytes, offset] = [bytes.subarray(bomLength(bytes)), 0];
+      }
       await pause();
       this.file.signal.throwIfAborted();
-      let bytes = Buffer.isBuffer(stored) ? stored : stored.bytes;
-      if (this.encoding) bytes = (convert ??= converterFrom(this.encoding))(bytes);
-      if (offset === 0 && bytes.toString('latin1', 0, UTF8_BOM.length) === UTF8_BOM)
-        bytes = bytes.subarray(UTF8_BOM.length);
-      yield { bytes, offset };
+      for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
+        yield { bytes: bytes.subarray(at, at + CHUNK_BYTES), offset: offset + at };
+      }
       offset += bytes.length;
     }
   }
+}
 
-  private async *unpacked(): AsyncGenerator<Buffer> {
-    let head: Buffer[] | undefined = [];
-    let headBytes = 0;
-    const examined = (parts: Buffer[]): Buffer => {
-      head = undefined;
-      const bytes = parts.length === 1 ? parts[0]! : Buffer.concat(parts);
-      this.traits = this.examine(bytes.subarray(0, HEAD_BYTES));
-      return bytes;
-    };
-    try {
-      for await (const bytes of decompress(this.file, this.compression!)) {
-        if (!head) yield bytes;
-        else if (head.push(bytes) && (headBytes += bytes.length) >= HEAD_BYTES) yield examined(head);
-      }
-    } catch (error) {
-      if (head) yield examined(head);
-      throw error;
-    }
-    if (head) yield examined(head);
-  }
+/** For those who take a file's stored bytes, it is no fault that it cannot be read as text. */
+export function rethrowSecret(error: unknown): void {
+  if (!(error instanceof Refusal) || error.reason === 'secret') throw error;
 }
