@@ -31,11 +31,11 @@ export const inConsole: Suite = (data) =>
     while (runs.length < RUNS) runs.push(await measureApart(fleet));
     if (runs.some(({ hits }) => hits !== HITS)) throw new Error('The console did not show every hit.');
     const measured = (figure: keyof ConsoleFigures): number => median(runs.map((run) => run[figure]));
-    const worstMs = Math.max(...runs.map(({ longestTaskMs }) => longestTaskMs));
+    const worst = (figure: keyof ConsoleFigures): number => Math.max(...runs.map((run) => run[figure]));
     yield [
       { case: 'Console: 300,000 hits stream in', ours: measured('streamMs'), unit: 'ms' },
       { case: 'Console: longest task meanwhile', ours: measured('longestTaskMs'), unit: 'ms', atMost: 100 },
-      { case: 'Console: the same in the worst of 5 runs', ours: worstMs, unit: 'ms' },
+      { case: 'Console: the same in the worst of 5 runs', ours: worst('longestTaskMs'), unit: 'ms', atMost: 100 },
       { case: 'Console: the most processor time in one task', ours: measured('longestTaskCpuMs'), unit: 'ms' },
       {
         case: 'Console: longest task when sorting and filtering them',
@@ -43,6 +43,7 @@ export const inConsole: Suite = (data) =>
         unit: 'ms',
         atMost: 100,
       },
+      { case: 'Console: the worst of those in 5 runs', ours: worst('longestTaskInUseMs'), unit: 'ms', atMost: 100 },
       { case: 'Console: heap', ours: measured('peakHeapBytes') / 2 ** 20, unit: 'MB', atMost: 500 },
       {
         case: 'Console: heap when sorting and filtering them',

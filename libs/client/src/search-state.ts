@@ -26,6 +26,8 @@ export interface FoundLine {
   file: string;
   fileBytes?: string;
   match: Match;
+  /** Epoch milliseconds of the log entry that the line belongs to. */
+  time?: number;
 }
 
 /** Its arrays and maps only grow, and in place; the object itself is replaced by each batch that touches it. */
@@ -83,7 +85,8 @@ function addLines(search: SearchState, event: ResultEvent | LinesEvent, hit: Res
   search.lineCount += matches.length;
   for (const match of matches) {
     const fits = ledger.lines < KEPT.lines && ledger.characters < KEPT.lineCharacters;
-    if (fits || query.follow) lines.push({ host, file, fileBytes, match });
+    const time = match.time ? Date.parse(match.time) : undefined;
+    if (fits || query.follow) lines.push({ host, file, fileBytes, match, time });
     if (fits) {
       ledger.lines++;
       ledger.characters += match.text.length + lengthOf(match.before) + lengthOf(match.after);

@@ -1,20 +1,13 @@
 import { byText } from './by-text';
 import type { FoundLine } from './search-state';
 
-const times = new WeakMap<FoundLine, number>();
+export const timeOf = ({ time }: FoundLine): number | undefined => time;
 
-/** Epoch milliseconds of the log entry that a line belongs to. */
-export function timeOf(line: FoundLine): number | undefined {
-  if (!line.match.time) return undefined;
-  const time = times.get(line) ?? Date.parse(line.match.time);
-  times.set(line, time);
-  return time;
-}
+const LAST = Number.MAX_SAFE_INTEGER;
 
 /** Merges the lines of all hosts. The lines of one entry stay together, and lines with no time come last. */
 export function inTimeOrder(lines: readonly FoundLine[]): FoundLine[] {
-  return lines
-    .map((line) => ({ line, time: timeOf(line) ?? Number.MAX_SAFE_INTEGER }))
-    .sort((a, b) => a.time - b.time || byText(a.line.host, b.line.host) || byText(a.line.file, b.line.file))
-    .map(({ line }) => line);
+  return lines.toSorted(
+    (a, b) => (a.time ?? LAST) - (b.time ?? LAST) || byText(a.host, b.host) || byText(a.file, b.file),
+  );
 }

@@ -1,4 +1,4 @@
-import { timeOf, type FoundLine } from '@fleetfind/client';
+import type { FoundLine } from '@fleetfind/client';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown } from 'lucide-react';
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
@@ -57,10 +57,9 @@ export function TimelineList({ lines, following, hostNames, onOpen }: TimelineLi
           {rows.getVirtualItems().map(({ index, start }) => {
             const line = lines[index];
             if (!line) return null;
-            const { host, file, match } = line;
+            const { host, file, match, time } = line;
             // Line 0: a followed file whose lines are still being counted.
             const number = match.line ? `:${match.line}` : '';
-            const time = timeOf(line);
             const [day, clock] = time === undefined ? [] : format.exactTime(time).split(' ');
             return (
               <button

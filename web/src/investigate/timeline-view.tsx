@@ -25,10 +25,10 @@ export function TimelineView({ search: newest, running, openFile }: SearchViewPr
     const cut = !follow && search.hits.some(({ moreMatches }) => moreMatches);
     return { cut, lines, bars: timeBars(times, format.exactTime), untimed: lines.length - times.length, dropped };
   }, [search, follow, format]);
-  const shown = useMemo(() => {
-    const isWithin = (time = NaN): boolean => !period || (time >= period.from && time < period.to);
-    return lines.filter((line) => isWithin(timeOf(line)));
-  }, [lines, period]);
+  const shown = useMemo(
+    () => (period ? lines.filter(({ time = NaN }) => time >= period.from && time < period.to) : lines),
+    [lines, period],
+  );
   if (!lines.length) return <Empty>{t(running ? 'waitingForLines' : 'noLines')}</Empty>;
 
   const open = ({ match, ...file }: FoundLine): void => {
