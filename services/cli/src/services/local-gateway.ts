@@ -20,10 +20,16 @@ function isOurProcess(pid: number): boolean {
   }
 }
 
+/** On Linux, the clock tick at which a process began. It tells apart two that had the same id, as after a reboot. */
+async function startOf(pid: number): Promise<string | undefined> {
+  const stat = await readIfPresent(`/proc/${pid}/stat`);
+  return stat?.slice(stat.lastIndexOf(')')).split(' ')[20];
+}
+
 /** Lets this user's commands find the gateway. Gives the function that withdraws it. */
 export async function announceGateway(dataDir: string, gateway: LocalGateway): Promise<() => Promise<void>> {
   const file = join(dataDir, RUNNING_FILE);
-  await writePrivately(file, JSON.stringify({ ...gateway, pid: process.pid }));
+  await writePrivately(file, JSON.stringify({ ...gateway, pid: process.pid, start: await startOf(process.pid) }));
   return () => rm(file, { force: true });
 }
 
@@ -33,6 +39,6 @@ export async function localGateway(
 ): Promise<LocalGateway | undefined> {
   const text = await readIfPresent(join(dataDir, RUNNING_FILE));
   if (!text) return undefined;
-  const { pid, ...gateway } = JSON.parse(text) as LocalGateway & { pid: number };
-  return isOurProcess(pid) ? gateway : undefined;
+  const { pid, start, ...gateway } = JSON.parse(text) as LocalGateway & { pid: number; start?: string };
+  return isOurProcess(pid) && (await startOf(pid)) === start ? gateway : undefined;
 }
