@@ -12,7 +12,8 @@ import type { Principal } from '../auth/principal';
 import { UserRemovals } from '../auth/user-removals';
 import { TurnObservers } from '../turns/turn-observers';
 import type { TurnRecord } from '../turns/turn-record';
-import { ConversationStore, type ConversationId, type StoredTurn } from './conversation-store';
+import type { ConversationId } from './conversation-scripts';
+import { ConversationStore, type StoredTurn } from './conversation-store';
 
 const ANSWER_LENGTH = 1_000;
 
