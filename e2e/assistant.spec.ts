@@ -1,5 +1,6 @@
 import type { ModelList, PlanResponse } from '@fleetfind/contracts';
 import { makeTree, removeTrees, startFleet, type TestFleet } from '@fleetfind/testkit';
+import { rmSync, writeFileSync } from 'node:fs';
 
 let fleet: TestFleet;
 const root = makeTree({ 'nginx/access.log': 'GET /\n', 'nginx/error.log': 'timeout\n', 'notes.txt': '' });
@@ -25,6 +26,14 @@ it.each([
     { type: 'done', outcome: 'complete', total: 4 },
   ]);
   expect(turn.text).toContain(`${root}/nginx`);
+});
+
+it('states the limit on lines that held for a request of every hit', async () => {
+  const log = `${root}/long.txt`;
+  writeFileSync(log, 'x\n'.repeat(10_001));
+  const turn = await fleet.search({ query: { paths: [log], content: { pattern: 'x' } }, everyHit: true });
+  rmSync(log);
+  expect(turn.text).toContain('more matching lines than the 10,000 shown');
 });
 
 it.each(['delete all .log files', 'how does logrotate work?'])('declines "%s" without a model', async (message) => {
