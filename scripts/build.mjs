@@ -20,6 +20,8 @@ async function buildProgram(name) {
   const input = BUNDLES[name];
   if (!input) throw new Error(`Unknown target "${name}". Choose from: ${Object.keys(BUNDLES).join(', ')}, web.`);
   const file = join(dist, `${name}.js`);
+  if (name === 'engine')
+    await bundle('libs/search/src/workers/worker-thread.ts', { file: join(dist, 'engine-thread.js') });
   if (name !== 'fleetfind') return bundle(input, { file });
   // The command is split, so that a short run parses only the subcommand that it needs.
   await bundle(input, {

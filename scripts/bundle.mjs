@@ -7,6 +7,12 @@ const NATIVE = ['@vscode/ripgrep', 'koffi'];
 const UNUSED_NEST_PEERS =
   /^(@nestjs\/(microservices|websockets|platform-express)|class-(validator|transformer)|@fastify\/(view|multipart))(\/|$)/;
 
+/** V8 keeps a program's whole source in memory, at two bytes a character unless all of it is ASCII. */
+const COMPACT = {
+  minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
+  comments: { legal: true, annotation: false, jsdoc: false },
+};
+
 /**
  * Makes an ES module of a TypeScript program and all that it imports.
  * @param {string} input
@@ -19,6 +25,6 @@ export async function bundle(input, output, external = []) {
     input,
     platform: 'node',
     external: [...NATIVE, UNUSED_NEST_PEERS, ...external],
-    output: { format: 'esm', codeSplitting: false, ...output },
+    output: { format: 'esm', codeSplitting: false, ...COMPACT, ...output },
   });
 }

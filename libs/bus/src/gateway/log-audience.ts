@@ -4,13 +4,19 @@ import type { LogEntry } from './log-entry';
 /** A reader that falls further behind goes back to Redis. */
 const COMMITS_KEPT = 3;
 
+interface Commit {
+  /** Resolves once they are in Redis, or to none if that failed. */
+  entries: Promise<LogEntry[]>;
+  takers: number;
+}
+
 /** What the readers of one turn on this gateway share. A position is the number of the last event that one has. */
 export class LogAudience {
   readonly readers = new Set<Wakeup>();
   /** Reads of Redis begun since the last news, by position: readers that are level share one. */
   private readonly reads = new Map<number, Promise<LogEntry[]>>();
-  /** This gateway's own latest commits, by position. Each resolves once it is in Redis, or to nothing if it failed. */
-  private readonly commits = new Map<number, Promise<LogEntry[]>>();
+  /** This gateway's own latest commits, by position. */
+  private readonly commits = new Map<number, Commit>();
   private committedThrough = 0;
 
   expect(after: number, through: number, stored: Promise<LogEntry[]>): void {
@@ -18,7 +24,7 @@ export class LogAudience {
       this.announce();
       return [];
     };
-    this.commits.set(after, stored.catch(failed));
+    this.commits.set(after, { entries: stored.catch(failed), takers: 0 });
     if (this.commits.size > COMMITS_KEPT) this.commits.delete(Math.min(...this.commits.keys()));
     this.committedThrough = through;
     this.wake();
@@ -34,15 +40,22 @@ export class LogAudience {
 
   /** Whether a reader can go on from here without waiting for news. */
   holdsMore(after: number): boolean {
-    return this.commits.has(after);
+    return after < this.committedThrough;
   }
 
-  read(after: number, fromRedis: () => Promise<LogEntry[]>): Promise<LogEntry[]> {
+  async read(after: number, fromRedis: () => Promise<LogEntry[]>): Promise<LogEntry[]> {
+    const commit = this.commits.get(after);
+    if (!commit) return after > 0 && after === this.committedThrough ? [] : this.share(after, fromRedis);
+    const entries = await commit.entries;
+    // Kept any longer, a flood's hits would outlive the young generation.
+    if (++commit.takers >= this.readers.size && this.commits.get(after) === commit) this.commits.delete(after);
+    return entries;
+  }
+
+  private share(after: number, fromRedis: () => Promise<LogEntry[]>): Promise<LogEntry[]> {
     const { reads } = this;
-    const known = this.commits.get(after) ?? reads.get(after);
-    if (known) return known;
-    if (after === this.committedThrough && this.commits.size) return Promise.resolve([]);
-    const read = fromRedis().finally(() => reads.get(after) === read && reads.delete(after));
+    const read: Promise<LogEntry[]> =
+      reads.get(after) ?? fromRedis().finally(() => reads.get(after) === read && reads.delete(after));
     reads.set(after, read);
     return read;
   }

@@ -10,7 +10,7 @@ const EXIT_PATIENCE_MS = 1_000;
 const STDERR_KEPT = 1_000;
 
 /** By default V8 lets garbage grow to several times the live heap, which here is the cache. */
-const NODE_FLAGS = ['--max-semi-space-size=4', '--heap-growing-percent=20', '--single-threaded-gc', '--expose-gc'];
+const NODE_FLAGS = ['--max-semi-space-size=4', '--heap-growing-percent=20', '--single-threaded-gc'];
 const PASSED_VARIABLES = /^(PATH|TZ|TMPDIR|LANG|LC_\w+|LD_LIBRARY_PATH|NODE_V8_COVERAGE)$/;
 
 /** One life of the engine's process. */

@@ -14,21 +14,12 @@ import { findStartPaths } from '../walk/start-paths';
 import { beginWalk, NO_REPORT, type EngineParts } from '../walk/walk-context';
 import { StartsWalk } from '../walk/walk-starts';
 import type { WorkerPool } from '../workers/worker-pool';
-import type { Delivery, FromEngine, ToEngine } from './messages';
+import type { Delivery, ToEngine } from './messages';
+import { post } from './post';
 import { sweepAfter } from './sweep';
 
 const UNACKNOWLEDGED = 4;
 const STATUS_MS = 200;
-
-const unsent: FromEngine[] = [];
-
-/**
- * What is said together, such as a small search's hits and its end, then also travels on together. A send fails only
- * when the agent is gone, and then this process ends anyway.
- */
-function post(message: FromEngine): void {
-  if (unsent.push(message) === 1) setImmediate(() => process.send?.(unsent.splice(0), undefined, {}, () => {}));
-}
 
 class RunningTask {
   readonly controller = new AbortController();

@@ -3,6 +3,8 @@ import { runInNewContext } from 'node:vm';
 import type { Delivery } from './messages';
 
 const BYTES_BETWEEN_SWEEPS = 1024 * 1024;
+/** Smaller buffers may be parts of Node's shared pool. */
+const OWN_MEMORY_BYTES = Buffer.poolSize;
 
 let unswept = 0;
 let collect: NodeJS.GCFunction | undefined;
@@ -15,4 +17,10 @@ export function sweepAfter(delivery: Delivery): void {
   unswept = 0;
   if (!collect) setFlagsFromString('--expose-gc');
   (collect ??= runInNewContext('gc') as NodeJS.GCFunction)({ type: 'minor' });
+}
+
+/** Empties buffers that have lived so long, or are held so, that only a full collection would free them. */
+export function freeNow(buffers: Uint8Array[]): void {
+  const transfer = buffers.filter(({ length }) => length > OWN_MEMORY_BYTES).map(({ buffer }) => buffer as ArrayBuffer);
+  if (transfer.length) structuredClone(undefined, { transfer });
 }

@@ -1,4 +1,5 @@
 import type { Hit } from '@fleetfind/contracts';
+import { freeNow } from '../process/sweep';
 
 /** Hits as a JSON array in UTF-8. As strings, a flood of them would keep the collector going over the whole cache. */
 export interface HitChunk {
@@ -18,12 +19,11 @@ export function hitsIn({ json }: HitChunk): Hit[] {
   return JSON.parse(decoder.decode(json)) as Hit[];
 }
 
-/** One array of the hits of several, none of which is empty. */
+/** One array of the hits of several, none of which is empty. It uses them up. */
 export function joinChunks(chunks: Uint8Array[]): Buffer {
-  const first = chunks[0]!;
-  if (chunks.length === 1) return Buffer.from(first.buffer, first.byteOffset, first.length);
   const joined = Buffer.concat(chunks.map((json, index) => json.subarray(Math.min(index, 1))));
   let end = 0;
   for (const json of chunks.slice(0, -1)) joined[(end += json.length - 1)] = COMMA;
+  freeNow(chunks);
   return joined;
 }

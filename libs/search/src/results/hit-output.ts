@@ -84,7 +84,7 @@ export class HitOutput {
       return this.sending;
     }
     this.flush();
-    return this.enqueue(batch);
+    return this.enqueue(() => batch);
   }
 
   /** Sends what is still held, and takes nothing more. */
@@ -100,7 +100,7 @@ export class HitOutput {
     }
     this.flush();
     for (const lines of [...this.heldLines.values()].flat())
-      void this.enqueue({ type: 'lines', json: JSON.stringify([lines]) });
+      void this.enqueue(() => ({ type: 'lines', json: JSON.stringify([lines]) }));
     return this.sending;
   }
 
@@ -147,14 +147,15 @@ export class HitOutput {
   private flush(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    if (this.pending.length === 0) return;
-    void this.enqueue({ type: 'hits', json: joinChunks(this.pending) });
+    const { pending } = this;
+    if (pending.length === 0) return;
+    void this.enqueue(() => ({ type: 'hits', json: joinChunks(pending) }));
     this.pending = [];
     this.pendingHits = this.pendingLength = 0;
   }
 
-  private enqueue(batch: PackedBatch): Promise<void> {
+  private enqueue(pack: () => PackedBatch): Promise<void> {
     this.hasSent = true;
-    return (this.sending = this.sending.then(() => this.sendNow(batch)));
+    return (this.sending = this.sending.then(() => this.sendNow(pack())));
   }
 }

@@ -90,8 +90,9 @@ export class TestEngine {
   private copyAwayFromKoffi(): string {
     mkdirSync(join(this.home, 'node_modules'));
     symlinkSync(resolve('node_modules/@vscode'), join(this.home, 'node_modules/@vscode'));
-    copyFileSync(ENTRY, join(this.home, 'engine.mjs'));
-    return join(this.home, 'engine.mjs');
+    writeFileSync(join(this.home, 'package.json'), '{"type":"module"}');
+    for (const name of ['engine.js', 'engine-thread.js']) copyFileSync(join(ENTRY, '..', name), join(this.home, name));
+    return join(this.home, 'engine.js');
   }
 }
 

@@ -50,7 +50,7 @@ export class WorkerPool {
   private readonly listening = new WeakSet<AbortSignal>();
 
   constructor(
-    private readonly entry: string,
+    private readonly entry: URL,
     private readonly inotifyFd: number | undefined,
   ) {
     for (let count = 0; count < this.size; count++) this.spawn();

@@ -23,7 +23,7 @@ import { filterEntries, makeHits, measureUsage } from './stat-entries';
 const buffersOf = ({ value }: ResultOf<'hits'>): ArrayBuffer[] => value.map(({ json }) => json.buffer as ArrayBuffer);
 
 /** Every call that a file system or the name service could block is made on these threads. */
-export function serveJobs(): void {
+function serveJobs(): void {
   const { inotifyFd, flags } = workerData as ThreadData;
   const context: JobContext = {
     cursor: linux ? new LinuxCursor(linux) : new PortableCursor(),
@@ -54,3 +54,5 @@ export function serveJobs(): void {
     parentPort?.postMessage(result, kind === 'hits' ? buffersOf(result as ResultOf<'hits'>) : []);
   });
 }
+
+serveJobs();
