@@ -1,5 +1,6 @@
 import type { Action, Content, Query } from '@fleetfind/contracts';
 import { isDeepStrictEqual } from 'node:util';
+import { coordinate } from './coordination';
 import { placeLoose, placeSecondName } from './loose-values';
 import { Refusal, type Clause, type Cue, type Noun } from './meaning';
 import { namesOf } from './name-globs';
@@ -41,9 +42,28 @@ function typeOf(nouns: Set<Noun>, text: string): Query['type'] {
 
 const textOf = (clauses: Clause[]): string => clauses.map(({ text }) => text).join(' … ');
 
+function placeGrants({ query, cues }: Draft, granting: Clause[]): void {
+  if (cues.has('at-least') && query.perm) query.perm.match = 'all';
+  if (granting.length === 0) return;
+  const grants = granting.flatMap(({ grant }) => grant ?? []);
+  const perm = permOf(grants, cues.has('exact') ? 'exact' : cues.has('at-least') ? 'all' : undefined);
+  if (!perm) throw new Refusal('inexpressible', textOf(granting));
+  // "Setgid files with mode 644" spells out one mode in two parts.
+  const isSpecial = query.perm?.match === 'exact' && perm.match === 'all' && perm.mode.endsWith('000');
+  // "Readable by its owner (600)" says one thing twice, and "no permissions for others" alone grants nothing.
+  const addsNothing =
+    (query.perm?.mode === perm.mode && perm.match !== 'any') || (perm.mode === '0000' && perm.match === 'all');
+  if (isSpecial) query.perm = { mode: perm.mode.charAt(0) + query.perm?.mode.slice(1), match: 'exact' };
+  else if (!addsNothing) merge(query, { perm }, textOf(granting));
+  // A whole mode already says which bits are off.
+  const off = Object.keys(query.not ?? {}).join() === 'perm' && query.not?.perm?.match === 'any' && query.not.perm.mode;
+  if (off && query.perm?.match === 'exact' && (Number.parseInt(off, 8) & Number.parseInt(query.perm.mode, 8)) === 0)
+    delete query.not;
+}
+
 export function assemble(parsed: Clause[]): Draft {
   const cues = new Set(parsed.flatMap(({ cue }) => cue ?? []));
-  const clauses = parsed.map((clause) => placeLoose(clause, parsed)).map(placeSecondName);
+  const clauses = coordinate(parsed.map((clause) => placeLoose(clause, parsed)).map(placeSecondName));
   const nouns = new Set(clauses.flatMap(({ noun }) => noun ?? []));
   const draft: Draft = { query: {}, content: {}, cues, nouns, openTimes: [] };
   const { query } = draft;
@@ -67,26 +87,9 @@ export function assemble(parsed: Clause[]): Draft {
   const typed = textOf(clauses.filter(({ noun }) => noun));
   if (!query.totals && !query.type) merge(query, { type: typeOf(nouns, typed) }, typed);
 
-  if (cues.has('at-least') && query.perm) query.perm.match = 'all';
-  const granting = clauses.filter(({ grant }) => grant);
-  if (granting.length > 0) {
-    const perm = permOf(
-      granting.flatMap(({ grant }) => grant ?? []),
-      cues.has('exact') ? 'exact' : cues.has('at-least') ? 'all' : undefined,
-    );
-    if (!perm) throw new Refusal('inexpressible', textOf(granting));
-    // "Setgid files with mode 644" spells out one mode in two parts.
-    const isSpecial = query.perm?.match === 'exact' && perm.match === 'all' && perm.mode.endsWith('000');
-    if (isSpecial) query.perm = { mode: perm.mode.charAt(0) + query.perm?.mode.slice(1), match: 'exact' };
-    // "Readable by its owner (600)" says one thing twice.
-    else if (query.perm?.mode !== perm.mode || perm.match === 'any') merge(query, { perm }, textOf(granting));
-    // A whole mode already says which bits are off.
-    const off =
-      Object.keys(query.not ?? {}).join() === 'perm' && query.not?.perm?.match === 'any'
-        ? query.not.perm.mode
-        : undefined;
-    if (off && perm.match === 'exact' && (Number.parseInt(off, 8) & Number.parseInt(perm.mode, 8)) === 0)
-      delete query.not;
-  }
+  placeGrants(
+    draft,
+    clauses.filter(({ grant }) => grant),
+  );
   return draft;
 }

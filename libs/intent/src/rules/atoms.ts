@@ -21,9 +21,9 @@ const CLOSERS: Record<string, string> = {
   '《': '》',
 };
 const RUN = /[^\s\p{Script=Han}。、“”‘「」『』《》【】…—"`]+/uy;
-const REGEX_LIKE = /[\\^]|\w\|\w|\.[*+]\w|\(\)$|^\w+\($/;
+const REGEX_LIKE = /[\\^]|\w\|\w|\.[*+]\w|\(\)$|^[\w.]+\($/;
 const SEPARATOR =
-  /(?<=(?:^|,)(?:owner|user|group|name|size|mode|perms?|(?:max)?depth|limit|type|[ug]id|hosts?|ext|path))[=:]|-(?=owned\b)|^\[(?=[a-z]{2,12}\]$)|(?<=^\[[a-z]{2,12})\]$|(?<=^[a-z][\w*-]{1,60}):(?=\/[^/])|(?<=\d[kmgtKMGT]?[bB]?)\.\.(?=\d)|->|=>|[<>]=?|!=|[;()≥≤→]|(?:(?<!\d),|,(?!\d{3}(?!\d)))(?![^{}]{0,80}\})|!{2,}|\?{2,}(?=[a-z])/g;
+  /(?<=(?:^|,)(?:owner|user|group|name|size|mode|perms?|(?:max)?depth|limit|type|[ug]id|hosts?|ext|path))[=:]|-(?=owned\b)|^\[(?=[a-z]{2}[\w-]{0,20}\]$)|(?<=^\[[a-z]{2}[\w-]{0,20})\]$|^@(?=[a-z][\w-]{0,40}\d$)|(?<=-\d{1,4})~(?=[a-z]{1,20}-\d|\d)|(?<=^[a-z][\w*-]{1,60}):(?=\/[^/])|(?<=\d[kmgtKMGT]?[bB]?)\.\.(?=\d)|->|=>|[<>]=?|!=|[;()≥≤→]|(?:(?<!\d),|,(?!\d{3}(?!\d)))(?![^{}]{0,80}\})|!{2,}|\?{2,}(?=[a-z])/g;
 /** Where a Chinese directory name ends and the sentence goes on. */
 const CHINESE_SEGMENT = /(?:(?!目录|文件夹|路径|下(?!载)|[里的和或及内]|中(?![心文间])|这个|底下)\p{Script=Han})+/uy;
 
@@ -58,6 +58,12 @@ function readRun(text: string, start: number): string {
   return run;
 }
 
+/** Leaves off a quote that opens right after a mark, as in name:'x', and a bracket that opens Chinese text. */
+function withoutOpening(run: string, text: string, start: number): string {
+  const opensChinese = /\..*\($/.test(run.slice(-80)) && HAN.test(text.charAt(start + run.length));
+  return opensChinese ? run.slice(0, -1) : run.replace(/(?<=[(,:=])'.*/, '');
+}
+
 /** Takes `200M`, `2-5`, `top5`, `bob's` and `world-writable` apart; anything else stays whole. */
 function piecesOf(text: string, isWord: (word: string) => boolean): string[] {
   if (isWord(text) || text.startsWith('./')) return [text];
@@ -81,7 +87,7 @@ function piecesOf(text: string, isWord: (word: string) => boolean): string[] {
     joined.every((part, index) => index % 2 === 1 || isWord(part))
   )
     return joined;
-  return /^\*?\.\w+(?:\/\*?\.\w+)+$/.test(text) ? text.split(/(\/)/) : [text];
+  return /^(?:\*?\.\w+(?:\/\*?\.\w+)+|([a-z]+-)\d+(?:\/\1\d+)+)$/.test(text) ? text.split(/(\/)/) : [text];
 }
 
 function kindOf(text: string): Atom['kind'] {
@@ -109,9 +115,13 @@ function runAtoms(run: string, start: number, isPrefix: boolean, isWord: (word: 
     const text = part.slice(lead.length, end - owns.length);
     if (lead) push(lead, 'mark');
     const pieces = text ? piecesOf(text, isWord) : [];
-    // Each ending in non-.txt or .c/.h is a value by itself.
+    // Each ending in non-.txt or .c/.h, and each host in web-1/web-2, is a value by itself.
     const runOf = (piece: string, index: number): Atom['whole'] =>
-      /^\*?\.[a-z]/i.test(piece) ? { text: piece, atoms: 1 } : index === 0 ? { text, atoms: pieces.length } : undefined;
+      /^\*?\.[a-z]|^[a-z]+-\d/i.test(piece)
+        ? { text: piece, atoms: 1 }
+        : index === 0
+          ? { text, atoms: pieces.length }
+          : undefined;
     pieces.forEach((piece, index) => push(piece, kindOf(piece), runOf(piece, index)));
     if (owns) push(owns, 'mark');
     if (end < part.length) push(part.charAt(end), 'mark');
@@ -141,8 +151,7 @@ export function atomsOf(message: string, isWord: (word: string) => boolean, limi
       atoms.push({ kind: 'quoted', text: message.slice(at + 1, close), start: at, end: close + 1 });
       at = close + 1;
     } else {
-      // An opening quote may follow a mark directly, as in name:'x'.
-      const run = readRun(text, at).replace(/(?<=[(,:=])'.*/, '');
+      const run = withoutOpening(readRun(text, at), text, at);
       const kind = HAN.test(character) ? 'han' : 'mark';
       const isPrefix = run !== '.' && /^ ?[开打]头/.test(text.slice(at + run.length, at + run.length + 3));
       if (run) atoms.push(...runAtoms(run, at, isPrefix, isWord));

@@ -30,6 +30,9 @@ export function periodOfUnit(spec: string, context: PlanContext): Period {
   return period(start, start.plus({ [unit]: 1 }));
 }
 
+export const periodOfYear = (year: number, context: PlanContext): Period =>
+  periodOfUnit(`year ${nowIn(context).year - year}`, context);
+
 /** `spec` is how many days to go back, then the first and last hour, which may lie in the next day. */
 export function periodOfHours(spec: string, context: PlanContext): Period {
   const [back = 0, from = 0, to = 0] = spec.split(' ').map(Number);

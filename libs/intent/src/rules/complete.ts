@@ -7,6 +7,7 @@ import { CONFIGURATION } from './vocabulary/file-kinds';
 /** Where timestamped lines live: logs as they are written, and as rotation leaves them. */
 const LIVE_LOGS = ['*.log', '*_log', '*.out', 'messages', 'secure', 'syslog'];
 const ROTATED_LOGS = ['*.log.*', '*.log-*', '*_log-*', 'messages-*', 'secure-*', 'syslog.*'];
+const HOLDINGS_SIZE = 100 * 1024 ** 2;
 
 function placeTimes({ query, content, cues, nouns, openTimes }: Draft, searchesLines: boolean): void {
   const speaksOfFiles = nouns.has('file') || (cues.has('holding') && Boolean(query.names));
@@ -75,20 +76,36 @@ function placeVagueWords({ query, cues }: Draft, message: string): void {
   if ((cues.has('modified') && !hasTime) || (cues.has('small') && !hasSize)) throw new Refusal('vague', message);
 }
 
+/** In "no space left on db-1, the 5 largest files", the message is why one asks, and not what to look for. */
+function placeComplaint({ query, content, cues }: Draft): void {
+  if (!cues.has('complaint')) return;
+  const { pattern = '' } = content;
+  const weighsFiles = query.sort === 'largest' || Boolean(query.minSize ?? query.totals) || cues.has('big');
+  if (weighsFiles && /space/i.test(pattern)) delete content.pattern;
+  else if (weighsFiles || (query.owner ?? query.group ?? query.perm ?? query.not))
+    throw new Refusal('conflict', pattern);
+  else cues.add('events');
+}
+
 /** Settles what depends on the request as a whole. `base` is the search that it refines, if any. */
 export function complete(draft: Draft, base: Query | undefined, message: string): void {
   const { query, content, cues, action } = draft;
+  placeComplaint(draft);
   const searchesLines = Boolean(content.pattern ?? base?.content);
   // A new time replaces the one that the last search had.
   placeTimes(draft, searchesLines && (Boolean(content.pattern) || !(base?.modifiedAfter ?? base?.modifiedBefore)));
   placeSubject(draft);
   if (!base) widenLogs(draft);
   widenConfiguration(draft);
+  // "The top 10 files" are the largest, unless the request ranks them otherwise or is about their text or age.
+  if (cues.has('top') && !base && !searchesLines && !query.modifiedAfter && !query.totals) query.sort ??= 'largest';
   placeVagueWords(draft, message);
   placeCounting(draft, searchesLines);
   if (searchesLines && query.type === 'any') delete query.type;
   // "Directories without an index.html" is about what they hold, and not about their names.
-  if (cues.has('lacking') && query.type === 'directory') throw new Refusal('inexpressible', message);
+  // So is a size that no directory's own entry comes near.
+  const isAboutHoldings = cues.has('lacking') || (query.minSize ?? 0) >= HOLDINGS_SIZE;
+  if (isAboutHoldings && query.type === 'directory') throw new Refusal('inexpressible', message);
   const lacksText = !searchesLines && (Object.keys(content).length > 0 || cues.has('grep'));
   const needsFile = query.hash || action?.kind === 'preview' || action?.kind === 'download';
   if (lacksText || (needsFile && !base && !query.names && !query.paths)) throw new Refusal('incomplete', message);

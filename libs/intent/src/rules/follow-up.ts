@@ -10,7 +10,8 @@ export function isFollowUp({ query, content, cues, nouns, openTimes, action }: D
   const conditions = Object.keys(query).length + openTimes.length + (content.pattern ? 1 : 0);
   if (query.paths ? conditions > 1 || nouns.size > 0 || action : namesTarget && conditions > 2) return false;
   if (cues.has('only') || cues.has('also')) return true;
-  const isFragment = conditions === 1 && !(['find', 'search', 'grep', 'events'] as const).some((cue) => cues.has(cue));
+  const isFragment =
+    conditions === 1 && !(['find', 'search', 'grep', 'events', 'complaint'] as const).some((cue) => cues.has(cue));
   if (namesTarget || nouns.size > 0)
     return isFragment && Boolean(query.exclude ?? (nouns.size === 0 && content.pattern));
   return !(query.paths && (cues.has('find') || cues.has('search') || query.follow));

@@ -15,6 +15,9 @@ function roleOf({ items }: ValueList, cue: Cue | undefined, others: Clause[]): '
 
   if (has(({ cue: other, fields, content }) => other === 'grep' || other === 'lines' || fields?.follow || content))
     return 'text';
+  // "readme, Readme, README" spells one name in several ways.
+  if (items.length > 1 && new Set(items.map(({ text }) => text.toLowerCase())).size === 1 && cue === 'find')
+    return 'name';
   if (has(({ name }) => name))
     return cue === 'search' || isQuoted || (cue ? isMarked : every(TEXT_LIKE)) ? 'text' : undefined;
   if (cue && has(({ noun }) => noun === 'directory')) return 'name';
@@ -25,6 +28,7 @@ function roleOf({ items }: ValueList, cue: Cue | undefined, others: Clause[]): '
   if (every(TEXT_LIKE) || has((other) => other.cue === 'count') || (cue === 'search' && hasFiles)) return 'text';
   if (every(/\.[a-z]\w*$/i)) return every(/\.(?:com|net|org|io|cn|internal)$/) ? 'text' : 'name';
   if (cue === 'search') return 'text';
+  if (!isQuoted && every(/^[a-z]\w*$/) && has(({ fields }) => fields?.minSize ?? fields?.maxSize)) return 'name';
   return isQuoted && (hasFiles || (cue === 'find' && !every(/\p{Script=Han}/u)))
     ? 'name'
     : isQuoted && !cue

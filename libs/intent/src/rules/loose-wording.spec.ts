@@ -119,3 +119,82 @@ it('saves a request that stands between "save" and its name', () => {
     action: { kind: 'save', name: 'calendars' },
   });
 });
+
+describe('news around a request', () => {
+  expectQueries([
+    ['*.wav in /studio? the mixer fell over', { names: ['*.wav'], paths: ['/studio'] }],
+    ['someone reshuffled things, *.wav in /studio', { names: ['*.wav'], paths: ['/studio'] }],
+    ['渲染队列又堵了，/studio 下的 wav', { paths: ['/studio'], names: ['*.wav'] }],
+    ['/studio 下的 wav，怀疑转码不完整', { paths: ['/studio'], names: ['*.wav'] }],
+    [
+      'no space left on mix-02, 4 largest in /studio',
+      { hosts: ['mix-02'], sort: 'largest', limit: 4, paths: ['/studio'] },
+    ],
+  ]);
+  expectDeclined('not-understood', [
+    'files in /studio, suspect mara',
+    'files in /studio, think they are unfinished',
+    'renders in /studio, the ones that crashed',
+    '/studio 下的文件，感觉不对的',
+    '/studio 下的 wav，扬了',
+  ]);
+});
+
+describe('Chinese text after a word that announces it', () => {
+  expectQueries([
+    ['名字里带季度的文件', { names: ['*季度*'] }],
+    ['名字带上海或者北京的 pdf', { names: ['*上海*.pdf', '*北京*.pdf'] }],
+    ['文件名不含 rota 的文件', { exclude: ['*rota*'] }],
+    ['内容里有最大连接数的 conf', { names: ['*.conf'], content: { pattern: '最大连接数' } }],
+    ['/cal 下 yml 里没 tls 的', { paths: ['/cal'], names: ['*.yml'], content: { pattern: 'tls', absent: true } }],
+  ]);
+  expectDeclined('inexpressible', ['/cal 下文件名带日期的', '名字里带版本号的 jar']);
+});
+
+describe('what a negation covers', () => {
+  expectQueries([
+    ['*.ics in /cal but team.ics', { names: ['*.ics'], paths: ['/cal'], exclude: ['team.ics'] }],
+    ['*.ics, excluding those bigger than 3M', { names: ['*.ics'], maxSize: 3 * MIB }],
+    ['*.ics except those older than 9 days', { names: ['*.ics'], modifiedAfter: '9d' }],
+    ['files other than the backup files ending in .sav', { exclude: ['*.sav'] }],
+    ['non-hidden directories in /cal', { exclude: ['.*'], paths: ['/cal'], type: 'directory' }],
+    ['files lacking the group write permission', { not: { perm: { mode: '0020', match: 'any' } } }],
+    ['files not readable by everyone', { not: { perm: { mode: '0444', match: 'all' } } }],
+    ['files with rw for the owner and no permissions for group and others', { perm: { mode: '0600', match: 'exact' } }],
+  ]);
+});
+
+describe('words that join', () => {
+  expectQueries([
+    ['/cal/a.ics on mix-08 through mix-10', { paths: ['/cal/a.ics'], hosts: ['mix-08', 'mix-09', 'mix-10'] }],
+    ['mix-01、03 的 /cal', { hosts: ['mix-01', 'mix-03'], paths: ['/cal'] }],
+    ['mix 开头的机器上的 wav', { hosts: ['mix*'], names: ['*.wav'] }],
+    ['files changed in the past two and a half hours', { modifiedAfter: '150m' }],
+    ['files changed in the last 2 hours 15 minutes', { modifiedAfter: '135m' }],
+    ['files over 3 but under 8 MB', { minSize: 3 * MIB, maxSize: 8 * MIB }],
+    ['files and symlinks in /cal', { paths: ['/cal'] }],
+    ['/cal、/scans 两个目录下的 pdf', { paths: ['/cal', '/scans'], names: ['*.pdf'] }],
+    ['/scans 里 png 啊 tiff 啊这些', { paths: ['/scans'], names: ['*.png', '*.tiff'] }],
+    ['files owned by mara of group audio', { owner: 'mara', group: 'audio' }],
+    ['files with permissions u=rw,g=r,o=r', { perm: { mode: '0644', match: 'exact' } }],
+    ['files less than 4 levels deep', { maxDepth: 3 }],
+    ['anything written to /cal in the last 5 min', { paths: ['/cal'], modifiedAfter: '5m' }],
+  ]);
+  expectDeclined('inexpressible', [
+    'symlinks in /cal to /scans',
+    'print *.ics in /cal to /scans/list.txt',
+    '/cal 下的日志和 /scans 下的 pdf',
+    'files in /cal following symlinks',
+    'directories in /scans over 2G',
+  ]);
+});
+
+describe('questions', () => {
+  expectQueries([
+    ['which directory in /scans has the most files', { paths: ['/scans'], totals: { by: 'directory' } }],
+    ['/scans 下哪个目录文件最多', { paths: ['/scans'], totals: { by: 'directory' } }],
+    ['top 4 files in /scans', { paths: ['/scans'], sort: 'largest', limit: 4 }],
+  ]);
+  expectDeclined('not-understood', ['what is a soft link', 'sgid 是什么']);
+  expectDeclined('change', ['/scans should be owned by mara', '*.tmp in /scans can go']);
+});

@@ -16,6 +16,8 @@ export interface ValueList {
 export interface NameTest {
   part: 'whole' | 'prefix' | 'middle' | 'suffix' | 'kind';
   globs: string[];
+  /** Given as a thing to find, as in "jars" or "*.jar", and not as what a name must be like. */
+  isBare?: boolean;
 }
 
 /** Both ends are ages or instants, as in a Query. */
@@ -30,12 +32,17 @@ export interface Grant {
   /** The bits of the classes that it speaks of. */
   classes: number;
   any: boolean;
+  /** Those classes have no other bits. */
+  only?: boolean;
 }
 
 export type Noun = 'file' | 'regular' | 'directory' | 'symlink';
 
 /** Words that set no field themselves, but steer how the others are read. */
 export type Cue =
+  | 'and'
+  | 'top'
+  | 'complaint'
   | 'find'
   | 'search'
   | 'grep'

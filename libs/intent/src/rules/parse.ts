@@ -1,65 +1,11 @@
 import type { PlanContext } from '@fleetfind/contracts';
-import { atomsOf, type Atom } from './atoms';
-import { productionsOf } from './grammar';
+import { atomsOf } from './atoms';
+import { Chart } from './chart';
 import { Refusal, type Clause, type Meaning } from './meaning';
-import { isTerm, type Reading } from './pattern';
-import type { Sentence } from './production';
-import { isWord, wordsAt } from './vocabulary';
+import { isWord } from './vocabulary';
 
-/** Both lie well beyond any real request, and bound the time that one can take. */
 const MAX_ATOMS = 160;
-const MAX_STEPS = 50_000;
 const UNKNOWN_COST = 100;
-const NONE: readonly Reading[] = [];
-
-/** Every reading of every stretch of a request, each worked out once and only when asked for. */
-class Chart implements Sentence {
-  private readonly words: Map<string, Reading[]>[];
-  private readonly classes: string[][];
-  private readonly terms: Map<string, readonly Reading[]>[];
-
-  private steps = 0;
-
-  constructor(
-    private readonly message: string,
-    readonly atoms: readonly Atom[],
-    readonly context: PlanContext,
-  ) {
-    const end = { symbol: 'END', end: atoms.length, cost: 0, value: '' };
-    this.words = [...atoms.map((_, at) => wordsAt(atoms, at)), new Map([['END', [end]]])];
-    this.classes = this.words.map((words) => [...words.keys()]);
-    this.terms = this.words.map(() => new Map());
-    for (const [at, words] of this.words.entries()) {
-      const isFirst = at === 0 || ['COMMA', 'STOP', 'OPEN'].some((mark) => this.words[at - 1]?.has(mark));
-      if (isFirst) words.set('START', [{ symbol: 'START', end: at, cost: 0, value: '' }]);
-    }
-  }
-
-  readings(symbol: string, at: number): readonly Reading[] {
-    if (++this.steps > MAX_STEPS) throw new Refusal('too-long', this.message);
-    if (!isTerm(symbol)) return this.words[at]?.get(symbol) ?? NONE;
-    const known = this.terms[at]?.get(symbol);
-    if (known) return known;
-    const cheapest: Reading[] = [];
-    for (const production of productionsOf(symbol)) {
-      for (const reading of production.read(this, at)) {
-        const rival = cheapest.findIndex(({ end }) => end === reading.end);
-        if (rival < 0) cheapest.push(reading);
-        else if (reading.cost < (cheapest[rival]?.cost ?? 0)) cheapest[rival] = reading;
-      }
-    }
-    this.terms[at]?.set(symbol, cheapest);
-    return cheapest;
-  }
-
-  classesAt(at: number): readonly string[] {
-    return this.classes[at] ?? [];
-  }
-
-  text(from: number, to: number): string {
-    return this.message.slice(this.atoms[from]?.start, this.atoms[to - 1]?.end);
-  }
-}
 
 interface Step {
   cost: number;

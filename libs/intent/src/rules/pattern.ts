@@ -13,8 +13,27 @@ export interface Reading {
   value: unknown;
 }
 
+export const NONE: readonly Reading[] = [];
+
+/** A term or a class of words. Its `slot` indexes a chart's cells, which is far quicker than its name would be. */
+export interface GrammarSymbol {
+  name: string;
+  slot: number;
+  isTerm: boolean;
+}
+
+const SYMBOLS = new Map<string, GrammarSymbol>();
+
+export function symbolNamed(name: string): GrammarSymbol {
+  const known = SYMBOLS.get(name) ?? { name, slot: SYMBOLS.size, isTerm: /^[a-z]/.test(name) };
+  if (known.slot === SYMBOLS.size) SYMBOLS.set(name, known);
+  return known;
+}
+
+export const symbolCount = (): number => SYMBOLS.size;
+
 export interface Source {
-  readings(symbol: string, at: number): readonly Reading[];
+  read(symbol: GrammarSymbol, at: number): readonly Reading[];
 }
 
 /** A partial match: where it stands, and the readings that it took, last first. */
@@ -25,6 +44,9 @@ export interface Trail {
   before?: Trail;
 }
 
+/** Every trail has the same fields, which keeps the matcher's code monomorphic. */
+export const startAt = (at: number, cost: number): Trail => ({ at, cost, taken: undefined, before: undefined });
+
 export type Pattern = (source: Source, trail: Trail, found: Trail[]) => void;
 
 const MAX_GLUE = 5;
@@ -32,14 +54,17 @@ const MAX_GLUE = 5;
 const MAX_REPEATED_ATOMS = 32;
 const GLUE_COST = 0.01;
 
+const GLUE = symbolNamed('GLUE');
+
 function symbol(name: string): Pattern {
+  const wanted = symbolNamed(name);
   return (source, trail, found) => {
     let at: number | undefined = trail.at;
     for (let skipped = 0; at !== undefined && skipped <= MAX_GLUE; skipped++) {
-      for (const taken of source.readings(name, at)) {
+      for (const taken of source.read(wanted, at)) {
         found.push({ at: taken.end, cost: trail.cost + taken.cost + skipped * GLUE_COST, taken, before: trail });
       }
-      at = trail.taken ? source.readings('GLUE', at).at(-1)?.end : undefined;
+      at = trail.taken ? source.read(GLUE, at).at(-1)?.end : undefined;
     }
   };
 }
@@ -53,7 +78,7 @@ function sequence(parts: Pattern[]): Pattern {
       if (next.length === 0) return;
       trails = next;
     }
-    found.push(...trails);
+    for (const each of trails) found.push(each);
   };
 }
 
@@ -92,17 +117,15 @@ function lookahead(part: Pattern, wanted: boolean): Pattern {
 }
 
 /** The symbols that a match must begin with one of: those that the pattern asks for when it is given nothing. */
-export function firstSymbolsOf(pattern: Pattern): Set<string> {
-  const asked = new Set<string>();
-  const readings = (name: string): Reading[] => {
-    asked.add(name);
-    return [];
+export function firstSymbolsOf(pattern: Pattern): Set<GrammarSymbol> {
+  const asked = new Set<GrammarSymbol>();
+  const read = (wanted: GrammarSymbol): readonly Reading[] => {
+    asked.add(wanted);
+    return NONE;
   };
-  pattern({ readings }, { at: 0, cost: 0 }, []);
+  pattern({ read }, startAt(0, 0), []);
   return asked;
 }
-
-export const isTerm = (name: string): boolean => name.charCodeAt(0) >= 'a'.charCodeAt(0);
 
 export function compile(notation: string): Pattern {
   const tokens: string[] = notation.match(/\w+|\S/g) ?? [];

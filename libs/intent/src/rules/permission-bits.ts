@@ -8,7 +8,8 @@ export function permOf(grants: Grant[], stated: Perm['match']): Perm | undefined
   const mode = octal(grants.reduce((bits, grant) => bits | grant.bits, 0));
   if (grants.some(({ any }) => any)) return grants.length === 1 ? { mode, match: 'any' } : undefined;
   const spelt = grants.filter(({ classes }) => classes > 0);
-  const isWhole = spelt.length > 1 && spelt.reduce((bits, { classes }) => bits | classes, 0) === 0o777;
+  const isWhole =
+    (spelt.length > 1 || spelt[0]?.only) && spelt.reduce((bits, { classes }) => bits | classes, 0) === 0o777;
   return { mode, match: stated ?? (isWhole ? 'exact' : 'all') };
 }
 
@@ -22,5 +23,5 @@ export function symbolicGrant(text: string): Grant | undefined {
   const union = (letters: string, bits: Record<string, number>): number =>
     letters.split('').reduce((all, letter) => all | (bits[letter] ?? 0), 0);
   const classes = union(who || 'a', CLASSES);
-  return { bits: union(rights, RIGHTS) & classes, classes: classes & 0o777, any: false };
+  return { bits: union(rights, RIGHTS) & classes, classes: classes & 0o777, any: false, only: text.includes('=') };
 }

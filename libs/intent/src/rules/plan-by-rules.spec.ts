@@ -238,7 +238,6 @@ describe('declining', () => {
     ['how do I delete old logs?', 'not-understood', 'delete'],
     ['shiny files in /srv', 'not-understood', 'shiny'],
     ['/srv下花里胡哨的文件', 'not-understood', '花'],
-    ['名字里带季度的文件', 'not-understood', '季度'],
     ['find malware in /srv', 'not-understood', 'malware'],
     ['files changed 3 days ago', 'not-understood', '3 days ago'],
     ['*.txt in my home directory', 'not-understood', 'home directory'],

@@ -13,14 +13,13 @@ import { pastedCommandIn, planCommand } from './commands';
 import { complete } from './complete';
 import { decline } from './decline';
 import { isFollowUp, refine } from './follow-up';
-import { Refusal, type Clause, type Cue, type Fault } from './meaning';
+import { refuseIdleTalk } from './idle-talk';
+import { Refusal, type Clause, type Fault } from './meaning';
 import { parse } from './parse';
 import { savedSearchIn, splitSaving } from './saved-searches';
 
 /** The fault to report when a request has several. */
 const GRAVEST: Fault[] = ['change', 'inexpressible', 'unknown', 'either', 'relative-path', 'name-or-text', 'vague'];
-/** Cues that ask for something by themselves, given an earlier search. */
-const LEANING: Cue[] = ['more', 'every-host', 'any-time', 'count', 'refine'];
 const ASKS_HOW =
   /^\W*(?:how (?:do|does|to|can|should)|why|explain|should i|what (?:does|is)|is it safe)\b|怎么|如何|怎样|为什么|为啥/i;
 
@@ -37,31 +36,9 @@ function planSentence(message: string, context: PlanContext): Plan {
   const clauses = parse(message, context);
   refuseFaults(clauses, message);
   const draft = assemble(clauses);
-  const { query, content, action, cues, nouns, openTimes } = draft;
-  const conditions =
-    Object.keys({ ...query, ...content }).filter((field) => field !== 'hosts').length + openTimes.length;
+  const { query, content, action } = draft;
   const base = isFollowUp(draft) ? context.previous : undefined;
-  if (conditions === 0 && nouns.size === 0 && !cues.has('listing')) {
-    const asksSomething = query.hosts ?? action ?? LEANING.some((cue) => cues.has(cue));
-    if (!asksSomething) throw new Refusal('incomplete', message);
-    if (!base) throw new Refusal('no-previous', message);
-  }
-  // "Search /etc for query": whatever is sought has been read as a word of no weight.
-  if (cues.has('search') && conditions === 1 && query.paths && nouns.size === 0 && /\bfor\s/i.test(message) && !base) {
-    throw new Refusal('incomplete', message);
-  }
-  // "The system is slow" names a place, but asks for nothing in it.
-  if (
-    conditions === 1 &&
-    query.paths?.join() === '/' &&
-    !message.includes('/') &&
-    nouns.size === 0 &&
-    !base &&
-    !cues.has('listing') &&
-    !cues.has('count') &&
-    !cues.has('big')
-  )
-    throw new Refusal('incomplete', message);
+  refuseIdleTalk(draft, base, message);
   complete(draft, base, message);
   if (base) return { query: refine(base, draft), action };
   return { query: content.pattern ? { ...query, content: { ...content, pattern: content.pattern } } : query, action };

@@ -2,7 +2,16 @@ import type { PlanContext } from '@fleetfind/contracts';
 import type { Atom } from './atoms';
 import type { Period } from './calendar';
 import type { Grant, Meaning, NameTest, Span, Value, ValueList } from './meaning';
-import { compile, firstSymbolsOf, isTerm, type Reading, type Source, type Trail } from './pattern';
+import {
+  compile,
+  firstSymbolsOf,
+  NONE,
+  startAt,
+  type GrammarSymbol,
+  type Reading,
+  type Source,
+  type Trail,
+} from './pattern';
 
 /** The terms of the grammar, and the value of each. */
 export interface Terms {
@@ -36,6 +45,9 @@ export interface Terms {
   skipped: string[];
   account: string | number;
   percentage: string;
+  news: string;
+  /** Unquoted Chinese text in a place where nothing else can stand. */
+  dictated: Value;
   mode: string;
   rights: Grant;
   people: Grant;
@@ -46,6 +58,9 @@ export interface Terms {
 export interface Sentence extends Source {
   atoms: readonly Atom[];
   context: PlanContext;
+  readings(symbol: string, at: number): readonly Reading[];
+  /** Whether any of these symbols can be read at a position. */
+  isAt(at: number, ...symbols: string[]): boolean;
   /** The classes of the vocabulary's words that start at a position. */
   classesAt(at: number): readonly string[];
   text(from: number, to: number): string;
@@ -53,6 +68,8 @@ export interface Sentence extends Source {
 
 export interface Production {
   symbol: keyof Terms;
+  /** A match begins with one of these symbols. Absent where it may begin anywhere. */
+  first?: ReadonlySet<GrammarSymbol>;
   read(sentence: Sentence, at: number): readonly Reading[];
 }
 
@@ -102,7 +119,6 @@ export class Match {
 }
 
 type Build<Result> = (match: Match) => Result | undefined;
-const NONE: readonly Reading[] = [];
 
 /** A term made of other symbols. `build` rejects a match by giving undefined. */
 export function term<Term extends keyof Terms>(
@@ -112,23 +128,18 @@ export function term<Term extends keyof Terms>(
   cost = 0,
 ): Production {
   const pattern = compile(notation);
-  const first = firstSymbolsOf(pattern);
-  const firstTerms = [...first].filter(isTerm);
   return {
     symbol,
+    first: firstSymbolsOf(pattern),
     read(sentence, at) {
-      const mayMatch =
-        first.has('START') ||
-        sentence.classesAt(at).some((name) => first.has(name)) ||
-        firstTerms.some((name) => sentence.readings(name, at).length > 0);
-      if (!mayMatch) return NONE;
       const trails: Trail[] = [];
-      pattern(sentence, { at, cost }, trails);
-      if (trails.length === 0) return NONE;
-      return trails.flatMap((trail) => {
+      pattern(sentence, startAt(at, cost), trails);
+      const readings: Reading[] = [];
+      for (const trail of trails) {
         const value = trail.at > at ? build(new Match(sentence, at, trail)) : undefined;
-        return value === undefined ? [] : [{ symbol, end: trail.at, cost: trail.cost, value }];
-      });
+        if (value !== undefined) readings.push({ symbol, end: trail.at, cost: trail.cost, value });
+      }
+      return readings;
     },
   };
 }
@@ -143,7 +154,7 @@ export function scanned<Term extends keyof Terms>(
     read(sentence, at) {
       const atom = sentence.atoms[at];
       const found = atom && scan(atom, at, sentence);
-      return found ? [{ symbol, value: found.value, end: found.end ?? at + 1, cost: found.cost ?? 0 }] : NONE;
+      return found ? [{ symbol, end: found.end ?? at + 1, cost: found.cost ?? 0, value: found.value }] : NONE;
     },
   };
 }

@@ -13,6 +13,7 @@ export const ABILITIES = [
   clause('PER HOST UPON?', { cue: 'per-host' }, 0.9),
   // "List each directory" asks for no totals.
   clause('PER (DIR | SUBDIRS)', (m) => (/^each/i.test(m.text) ? undefined : USAGE)),
+  clause('(DIR | DIRS | SUBDIRS) INSIDE? WITH? MOST_FILES | MOST_FILES (DIR | SUBDIRS)?', USAGE),
   clause('COUNT', { cue: 'count' }),
 
   clause('PREVIEW', { action: { kind: 'preview' } }, 1.5),

@@ -2,6 +2,8 @@ import type { Content } from '@fleetfind/contracts';
 import { contentOf, escapeRegex } from '../line-patterns';
 import type { Meaning, ValueList } from '../meaning';
 import { clause, type Match } from '../production';
+import { kind } from './name-tests';
+import { isDescriptive } from './values';
 
 const SOUGHT = '(texts | forced)';
 const LABEL = '(TEXT | REGEX | PATTERN | WHOLE_WORD)';
@@ -11,7 +13,7 @@ const PLAINLY_REGEX = /^\^|\.[*+]|\\[bdsw.]|\[\w-\w|\w\|\w/;
 function sought(m: Match): ValueList {
   if (m.has('texts')) return m.get('texts');
   const paths = m.all('path').map((text) => ({ text, quoted: false }));
-  return { items: [...m.all('forced', 'literal'), ...paths], both: false };
+  return { items: [...m.all('forced', 'literal', 'dictated'), ...paths], both: false };
 }
 
 const isOrdinary = (m: Match): boolean => sought(m).items.some(({ text, quoted }) => !quoted && /^[a-z ]+$/.test(text));
@@ -40,6 +42,16 @@ function holdingIfPlain(m: Match): Meaning | undefined {
   return isPlain ? holding(m) : undefined;
 }
 
+/** Text after a word that says what it is, such as "string" or "pattern". */
+function labelled(m: Match): Meaning | undefined {
+  const mayBeGlob = m.has('PATTERN') && !m.has('TEXT', 'REGEX');
+  if (mayBeGlob && (m.has('forced') || sought(m).items[0]?.text.startsWith('*'))) return undefined;
+  // "Call" and "value" are labels only after a verb; "on call here" gives no text.
+  const isWeak =
+    m.has('TEXT') && !m.has('WITH', 'MATCH', 'FOR') && !/word|string|text|phrase|\p{Script=Han}/u.test(m.word('TEXT'));
+  return isWeak && m.has('forced') ? undefined : holding(m);
+}
+
 function loose(m: Match): Meaning | undefined {
   const isOneCharacter = m.get('texts').items.some(({ text, quoted }) => !quoted && /^\p{Script=Han}$/u.test(text));
   return isOneCharacter ? undefined : { loose: m.get('texts'), cue: m.has('FIND') ? 'find' : 'search' };
@@ -52,7 +64,7 @@ function anchored(m: Match): Meaning {
 
 export const CONTENTS = [
   clause(
-    `((CONTENT | TEXT) INSIDE?)? (NOT? CONTAIN | LACK) (LINES (WITH | MATCH)? | CONTENT)? ${LABEL}* ${SOUGHT} (TEXT | LINES | CONTENT)?`,
+    `((CONTENT | TEXT) INSIDE?)? (NOT? CONTAIN | LACK) (LINES (WITH | MATCH)? | CONTENT | MATCH FOR?)? ${LABEL}* ${SOUGHT} (TEXT | LINES | CONTENT)?`,
     holding,
   ),
   clause(
@@ -66,12 +78,16 @@ export const CONTENTS = [
         : holding(m),
   ),
   clause(
-    `(NOT? (WITH | MATCH | FOR) | NOT)? !(&TEXT KIND) ${LABEL}+ MATCH? (${SOUGHT} | path) TEXT?`,
-    (m) =>
-      m.has('PATTERN') && !m.has('TEXT', 'REGEX') && (m.has('forced') || sought(m).items[0]?.text.startsWith('*'))
-        ? undefined
-        : holding(m),
+    `(NOT? (WITH | MATCH | FOR) | NOT)? !(&TEXT KIND) ${LABEL}+ !POSSESSIVE MATCH? (${SOUGHT} | path) TEXT?`,
+    labelled,
     1.1,
+  ),
+  clause(`CONTENT INSIDE? (NOT? CONTAIN | WITH) ${LABEL}* dictated TEXT?`, holding),
+  // What is 里 a file is its text.
+  clause(
+    '(names | LOGS) FILE? DEEP_INSIDE (NOT? WITH | &WITHOUT NOT) (texts | dictated) &(POSSESSIVE | END | COMMA)',
+    (m) => ({ ...holding(m), name: m.all('names')[0] ?? kind(['*.log']) }),
+    2.5,
   ),
   clause(
     '(NOT? WITH | NOT)? !numeral texts (TEXT | REGEX) | (NOT? WITH | NOT) !fileName texts CONTENT | FOR texts LINES',
@@ -85,7 +101,10 @@ export const CONTENTS = [
   clause('(NOT? (WITH | MATCH) | &WITHOUT NOT) !grant texts LINES?', holdingIfPlain, 1.5),
   clause('(CONTAIN | WITH)? LINES (STARTS | ENDS) TEXT? (value | forced | phrase)', anchored),
   clause('BY? (value | phrase) (AT_START | AT_END) LINES', anchored),
-  clause(`GREP FILLER? CASE_BLIND? FOR? ${LABEL}* texts`, (m) => ({ ...holding(m), cue: 'grep' })),
+  clause(`GREP FILLER? CASE_BLIND? FOR? ${LABEL}* !(fileName !POSSESSIVE FILES) texts`, (m) => ({
+    ...holding(m),
+    cue: 'grep',
+  })),
   // One looks 里 a directory for text, and 下 it for files.
   clause(
     'IN? paths DIR? DEEP_INSIDE SEARCH INSIDE? !(fileName | KIND | LOGS) value &(END | STOP | COMMA)',
@@ -96,22 +115,34 @@ export const CONTENTS = [
   clause('(SEARCH | FIND) CONTENT texts | CONTENT (SEARCH | FIND) FOR? texts | MATCH texts (CONTENT | LINES)', holding),
   clause(
     '(SEARCH | FIND | FOR) FOR? literal &(IN !SYSTEM (EVERY | REGULAR | SLASH)* (FILE | LOGS | names))',
-    (m) => (/\*/.test(m.get('literal').text) ? undefined : holding(m)),
+    (m) => (/^\S*\*\S*$/.test(m.get('literal').text) ? undefined : holding(m)),
     0.9,
   ),
+  // A plural, as in "search for secrets in all files", is more likely a sort of text.
+  clause(
+    'SEARCH FOR !GLUE texts &(IN !SYSTEM (EVERY | REGULAR | SLASH)* (FILES | names FILES))',
+    (m) =>
+      sought(m).items.some((value) => isDescriptive(value) || /\*|[^s]s$/.test(value.text)) ? undefined : holding(m),
+    1.5,
+  ),
   clause('TEXT? texts (NOT? APPEARS | CONTAIN &(COUNT | END))', holding, 1.5),
-  clause('(SEARCH | FIND | FOR) FOR? &literal texts', loose, 2.2),
+  clause('(SEARCH | FIND | FOR) FOR? &literal texts !(!GLUE FILE)', loose, 2.2),
   // In 搜索可疑的文件 the word describes the files.
   clause(
     '(SEARCH | FIND | FOR) (FOR | INSIDE)? texts !POSSESSIVE &(END | STOP | COMMA | OPEN | IN | ON | INSIDE | AND | FILLER | EXCEPT | CASE_BLIND | CASE_EXACT | RECURSIVE | WITH | path | hosts | span)',
     loose,
     5,
   ),
-  clause('literal', (m) => ({ loose: { items: [m.get('literal')], both: false } }), 3),
+  clause('literal (OR literal)*', (m) => ({ loose: { items: m.all('literal'), both: false } }), 3),
   clause(
     'MESSAGE TOPIC?',
     (m) => ({ content: { pattern: m.text.slice(0, m.word('MESSAGE').length) }, cue: 'events' }),
     1.3,
+  ),
+  clause(
+    'MESSAGE &((ON hosts | IN paths)? (COMMA | STOP | DASH))',
+    (m) => ({ content: { pattern: m.text }, cue: 'complaint' }),
+    1.25,
   ),
   clause(
     '(literal | numeral) TOPIC',

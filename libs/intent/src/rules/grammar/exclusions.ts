@@ -1,12 +1,13 @@
 import type { Meaning } from '../meaning';
 import { globOfValue, globsOfPart } from '../name-globs';
 import { clause, term, type Match } from '../production';
-import { ITS_NAME, LABELLED } from './names';
+import { ITS_NAME, LABELLED } from './notation';
 import { isDescriptive } from './values';
+import { given } from './name-tests';
 
 const FOLDER = '((DIR | DIRS | SUBDIRS | PATH) TREE?)';
-const AFTER = `(FILE | ${FOLDER})? INSIDE? FILE?`;
-const LEAD = '(SHOW | FIND | SEARCH | RECURSIVE | FILLER)? (FILE | CONTENT)? (FILLER? IN)?';
+const AFTER = `(FILE | ${FOLDER})? INSIDE? FILE? (AND (SUBDIRS | CONTENT))?`;
+const LEAD = '(SHOW | FIND | SEARCH | RECURSIVE | FILLER)? (FILE | CONTENT | PATH &IN)? (FILLER? IN)?';
 const NOT_LEAD = '(SHOW | FIND | SEARCH | FILLER)? FILE?';
 const MORE = `(COMMA? (AND | OR) &(THOSE | FILE | ${FOLDER}) ${LEAD} skipped)*`;
 
@@ -34,7 +35,7 @@ function partButNotPart(m: Match): Meaning | undefined {
 
 export const EXCLUSIONS = [
   // In "skip the tmp directory", tmp is a name and not an ending.
-  term('skipped', `${FOLDER} values | (values | forced) ${FOLDER} INSIDE? FILE?`, plainNames),
+  term('skipped', `${FOLDER} values (AND SUBDIRS)? | (values | forced) ${FOLDER} INSIDE? FILE?`, plainNames),
   term('skipped', `(${FOLDER} (WITH &NAME)? | WITH)? names ${AFTER}`, (m) => m.get('names').globs, 0.15),
   term(
     'skipped',
@@ -45,11 +46,17 @@ export const EXCLUSIONS = [
   term('skipped', `!(KIND FILE) values ${AFTER}`, plainNames, 0.1),
   term('skipped', `${FOLDER}? paths ${AFTER}`, (m) => m.get('paths')),
   term('skipped', 'KIND &fileName names FILE?', (m) => m.get('names').globs),
+  // "The backup files ending in .bkp" are one set of files.
+  term(
+    'skipped',
+    '(KIND | LOGS) FILE? &(ENDS | STARTS | NAMED | WITH | MATCH) WITH? names',
+    (m) => m.get('names').globs,
+  ),
   term('skipped', 'DIR_NAME !FILE', (m) => [m.text]),
   term('skipped', 'LOGS FILE?', () => ['*.log']),
 
   clause(
-    `(EXCEPT | NOT (SEARCH | FIND | RECURSIVE | FILLER)* &IN | NOT CONTAIN_ALSO) ${LEAD} skipped ${MORE} BESIDES?`,
+    `(EXCEPT | NOT (SEARCH | FIND | GO | RECURSIVE | FILLER | THOSE)* &IN | NOT CONTAIN_ALSO) ${LEAD} skipped ${MORE} BESIDES?`,
     skipped,
     0.7,
   ),
@@ -58,7 +65,7 @@ export const EXCLUSIONS = [
     `NOT DASH? ${NOT_LEAD} WITH? names FILE?`,
     (m) => ({
       ...excluded(m.get('names').globs),
-      cue: /^(?:without|w\/o|no|没有?|无)\s*(?:an? )?[\w.*-]+(?: files?|\s*文件)?$/i.test(m.text)
+      cue: /^(?:(?:without|w\/o|no) |没有?|无)\s*(?:an? )?[\w.*-]+(?: files?|\s*文件)?$/i.test(m.text)
         ? 'lacking'
         : undefined,
     }),
@@ -71,13 +78,13 @@ export const EXCLUSIONS = [
     0.7,
   ),
   clause(
-    `${ITS_NAME} INSIDE? NOT (names | (CONTAIN | WITH) ${LABELLED} values | (MATCH PATTERN?)? values)`,
+    `${ITS_NAME} INSIDE? NOT (names | (CONTAIN | WITH) ${LABELLED} (values | phrase | dictated) | (MATCH PATTERN?)? values) (&POSSESSIVE FILE)?`,
     (m) => {
       const part = m.has('CONTAIN', 'WITH') ? 'middle' : 'whole';
-      const test = m.has('names') ? m.get('names') : globsOfPart(part, m.get('values').items, false);
+      const test = m.has('names') ? m.get('names') : globsOfPart(part, given(m), false);
       return test && excluded(test.globs);
     },
-    0.9,
+    0.8,
   ),
   // The second verb is still about the name.
   clause(
@@ -88,15 +95,20 @@ export const EXCLUSIONS = [
     `(CONTAIN | WITH) ${LABELLED} values IN ${ITS_NAME} COMMA? (BUT | AND) NOT !fileName ${LABELLED} values`,
     partButNotPart,
   ),
-  clause('EXT NOT values | LACK values EXT', (m) => {
+  clause('EXT (NOT | EXCEPT | BUT) values | LACK values EXT', (m) => {
     const test = globsOfPart('extension', m.get('values').items, false);
     return test && excluded(test.globs);
   }),
   clause(`FILE BUT !(NOT | ONLY) ${LEAD} skipped`, skipped),
+  clause('!START BUT &bareName names !ONLY', (m) =>
+    /^but/i.test(m.text) ? excluded(m.get('names').globs) : undefined,
+  ),
+  clause('literal', (m) => (/^![^!/]*[*.]/.test(m.text) ? excluded([m.text.slice(1)]) : undefined), 0.5),
   clause('&START NOT &DIR_NAME skipped', skipped),
   clause('values THESE_SEVERAL (DIR | FILE)? LEFT_OUT', (m) => {
     const globs = plainNames(m);
     return globs && !/[,，]/.test(m.text) ? excluded(globs) : undefined;
   }),
+  clause(`LEAVING ${LEAD} skipped LEFT_ASIDE`, skipped, 0.7),
   clause('VISIBLE', excluded(['.*'])),
 ];

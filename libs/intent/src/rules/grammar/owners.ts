@@ -12,22 +12,23 @@ function owned(m: Match, field: 'owner' | 'group'): Meaning {
 const NEGATED = '((NOT | EXCEPT FILE?) DASH?)?';
 
 export const OWNERS = [
-  term('account', 'value | forced', (m) => {
-    const { text } = m.get('value', 'forced');
+  term('account', '!BYTES value', (m) => {
+    const { text } = m.get('value');
     if (/^\d+$/.test(text)) return Number(text);
-    return ACCOUNT.test(text) &&
-      (m.has('value') ||
-        /^(?:admin|guest|bin|user\d|sys|data|web|app|log)/.test(text) ||
-        /^(?:test|news|games|users)$/.test(text))
-      ? text
-      : undefined;
+    return ACCOUNT.test(text) ? text : undefined;
+  }),
+  term('account', 'WITH? IDENTIFIER numeral', (m) => m.get('numeral')),
+  term('account', 'ACCOUNT_NAME', (m) => m.text, 3),
+  term('account', 'forced', (m) => {
+    const { text } = m.get('forced');
+    return /^\d+$/.test(text) ? Number(text) : /^(?:user\d|sys|data|web|app|log)[\w.-]*$/.test(text) ? text : undefined;
   }),
   clause(
-    `${NEGATED} (OWNED USER? (NAMED | WITH USER)? account USER? OWNS? | USER (POSSESSIVE USER)? (NAMED | SET | ALSO)? NOT? account OWNS? | BY? account USER OWNS? | BY? account DASH? OWNS | BY USER account OWNS)`,
+    `${NEGATED} (OWNED USER? (NAMED | WITH USER)? account USER? OWNS? | USER (POSSESSIVE USER)? (NAMED | SET | ALSO)? NOT? account OWNS? | BY? account USER OWNS? | (BY | USER)? account DASH? OWNS | BY USER account OWNS)`,
     (m) => owned(m, 'owner'),
   ),
   clause(
-    `${NEGATED} (OWNED | IN | GROUP DASH? OWNED)? (GROUP (NAMED | SET | ALSO | WITH GROUP)? NOT? account | account GROUP | BY (account GROUP | GROUP account) OWNS)`,
+    `${NEGATED} (OWNED | IN | TO | GROUP DASH? OWNED)? (GROUP (NAMED | SET | ALSO | WITH GROUP)? NOT? account | account !OF GROUP | BY (account GROUP | GROUP account) OWNS)`,
     (m) => owned(m, 'group'),
   ),
   clause('(OWNED (SOMEONE | OTHERS | USER)? | USER) EXCEPT account', (m) => owned(m, 'owner'), 0.6),
@@ -40,7 +41,8 @@ export const OWNERS = [
   ),
   clause(
     `${NEGATED} !(EXTENSION | host | numeral | FILENAME | fileName) account POSSESSIVE &(FILE | DIR | COMMA | END)`,
-    (m) => owned(m, 'owner'),
+    // 没 ssl 的 lacks a thing, and not an owner.
+    (m) => (/^[没无]/.test(m.text) ? undefined : owned(m, 'owner')),
     2.5,
   ),
   clause('USER account POSSESSIVE', (m) => owned(m, 'owner')),

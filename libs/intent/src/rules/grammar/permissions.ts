@@ -14,8 +14,10 @@ function modeOf(text: string): string | undefined {
   return letters && octal(Number.parseInt(letters.replace(/\w/g, '1').replaceAll('-', '0'), 2));
 }
 
+const isNegated = (m: Match): boolean => m.has('NOT', 'LACK', 'EXCEPT');
+
 function tested(perm: Perm, m: Match): Meaning {
-  return { fields: m.has('NOT', 'EXCEPT') ? { not: { perm } } : { perm } };
+  return { fields: isNegated(m) ? { not: { perm } } : { perm } };
 }
 
 const rightsIn = (bits: number): number => ((bits >> 6) | (bits >> 3) | bits) & 0o7;
@@ -23,13 +25,17 @@ const rightsIn = (bits: number): number => ((bits >> 6) | (bits >> 3) | bits) & 
 function granted(grant: Grant, m: Match): Meaning {
   if (m.has('NOT') && /any(?:one|body)$/.test(m.text))
     return tested({ mode: octal(rightsIn(grant.bits) * 0o111), match: 'any' }, m);
+  // What is not readable by everyone may still be readable by some.
+  if (isNegated(m) && /\b(?:all|every\w+)(?: users)?$/.test(m.text))
+    return tested({ mode: octal(grant.bits), match: 'all' }, m);
   // "Not writable by group and others" means by neither.
-  return m.has('NOT', 'EXCEPT') ? tested({ mode: octal(grant.bits), match: 'any' }, m) : { grant };
+  return isNegated(m) ? tested({ mode: octal(grant.bits), match: 'any' }, m) : { grant };
 }
 
 function rightsOfPeople(m: Match): Grant {
-  const [rights, people] = [m.get('rights'), m.get('people')];
-  return { bits: rights.bits & people.bits, classes: people.classes, any: rights.any || people.any };
+  // What stands in brackets is the more exact.
+  const [rights, people] = [m.get('rights'), m.all('people').at(-1) ?? m.get('people')];
+  return { bits: rights.bits & people.bits, classes: people.classes, any: rights.any || people.any, only: rights.only };
 }
 
 /** "Writable by the owner only" also says who may not. */
@@ -43,7 +49,7 @@ function grantedOnly({ bits, classes, any }: Grant): Meaning | undefined {
   };
 }
 
-const NEGATED = '((NOT | EXCEPT FILE?) (DASH | WITH)?)?';
+const NEGATED = '((NOT | LACK | EXCEPT FILE?) (DASH | WITH)?)?';
 
 export const PERMISSIONS = [
   scanned('mode', (atom, at) => {
@@ -52,14 +58,14 @@ export const PERMISSIONS = [
   }),
   term('rights', `ONLY? (CAN? (RIGHT | READ_ONLY) (PERM? ${JOIN}? CAN? RIGHT)*) ONLY? PERM* SET?`, (m) => {
     const right = m.words('RIGHT').reduce((bits, each) => bits | Number(each), m.has('READ_ONLY') ? 4 : 0);
-    return { bits: right * 0o111, classes: 0o777, any: m.has('OR') };
+    return { bits: right * 0o111, classes: 0o777, any: m.has('OR'), only: m.has('ONLY', 'READ_ONLY') };
   }),
-  term('people', `BOTH? ${PERSON} (${JOIN} (BY | FOR | TO)? (${PERSON} | BOTH))*`, (m) => {
+  term('people', `(BOTH | ANY_OF)? ${PERSON} (${JOIN} (BY | FOR | TO)? (${PERSON} | BOTH))*`, (m) => {
     const classes = Object.entries(CLASSES).reduce(
       (bits, [name, mask]) => (m.has(name) ? bits | mask : bits),
       m.words('PARTY').reduce((bits, mask) => bits | Number.parseInt(mask, 8), 0),
     );
-    return { bits: classes, classes, any: m.has('OR', 'SOMEONE') };
+    return { bits: classes, classes, any: m.has('OR', 'SOMEONE', 'ANY_OF') };
   }),
   term('grant', 'rights (BY | FOR | TO) people (OPEN people CLOSE)? SET?', rightsOfPeople),
   term(
@@ -83,6 +89,17 @@ export const PERMISSIONS = [
     (m) => grantedOnly(rightsOfPeople(m)),
     0.9,
   ),
+  clause(
+    'NOT PERM* FILLER? (FOR | TO) people | FOR? people WITH? NOT WITH? PERM+ &(END | STOP | COMMA | POSSESSIVE | AND | IN)',
+    (m) => {
+      const { classes } = m.get('people');
+      return {
+        grant: { bits: 0, classes, any: false },
+        fields: { not: { perm: { mode: octal(classes), match: 'any' } } },
+      };
+    },
+  ),
+  clause('rights (BY | FOR | TO) NOT people', (m) => granted(rightsOfPeople(m), m)),
   clause('FOR? people NOT WITH? rights', (m) =>
     granted({ ...m.get('rights'), bits: m.get('rights').bits & m.get('people').bits }, m),
   ),
@@ -119,6 +136,12 @@ export const PERMISSIONS = [
         : tested({ mode: m.get('mode'), match: m.has('ABOVE', 'CONTAIN') ? 'all' : 'exact' }, m),
   ),
   clause('PERM+ mode OR_MORE | mode PERM* OR_MORE PERM+', (m) => tested({ mode: m.get('mode'), match: 'all' }, m)),
+  // As find writes them.
+  clause('PERM+ (value | path)', (m) => {
+    const [, sign, digits = ''] = / ([-/])([0-7]{3,4})$/.exec(m.text) ?? [];
+    const mode = modeOf(digits);
+    return mode ? tested({ mode, match: sign === '-' ? 'all' : 'any' }, m) : undefined;
+  }),
   // A bare number is a mode only if it is a usual one.
   clause(
     `${NEGATED} mode`,
@@ -142,5 +165,5 @@ export const PERMISSIONS = [
     grant: { bits: Number.parseInt(m.word('SPECIAL'), 8), classes: 0, any: false },
     fields: { [m.word('SPECIAL') === '2000' ? 'group' : 'owner']: 'root' },
   })),
-  clause('EXTRA_BITS EXTRA* PERM+ | AT_LEAST &(END | STOP | CLOSE)', { cue: 'at-least' }),
+  clause('HEEDLESS EXTRA* PERM+ | AT_LEAST &(END | STOP | CLOSE)', { cue: 'at-least' }),
 ];

@@ -8,7 +8,11 @@ const LOOK = '(GO | FIND | SEARCH | SHOW | RECURSIVE | CONTAIN)';
 
 const inPaths = (paths: string[]): Meaning => ({ fields: { paths } });
 const noun = (name: Noun): Meaning => ({ noun: name });
-const depth = (m: Match): Meaning => ({ fields: { maxDepth: m.get('count') } });
+
+function depth(m: Match): Meaning {
+  const isStrict = m.words('BELOW').some((word) => /^(?:less than|fewer than|小于|少于|不到)$/.test(word));
+  return { fields: { maxDepth: m.get('count') - (isStrict ? 1 : 0) } };
+}
 
 export const PLACES = [
   scanned('path', ({ kind, text, whole }) => {
@@ -23,10 +27,19 @@ export const PLACES = [
   clause(`${FROM} (DIRS paths | paths DIRS) ${BELOW_IT}`, (m) =>
     m.get('paths').length > 1 ? inPaths(m.get('paths')) : undefined,
   ),
-  clause(`${FROM} SYSTEM (DIR? TREE | DIR &INSIDE)? (INSIDE | UPON)?`, inPaths(['/'])),
+  clause(`${FROM} paths (count | THESE_SEVERAL) (DIR | DIRS | PLACE) INSIDE?`, (m) =>
+    m.get('paths').length === (m.all('count')[0] ?? Math.max(2, m.get('paths').length))
+      ? inPaths(m.get('paths'))
+      : undefined,
+  ),
+  clause(
+    `${FROM} (SYSTEM | WHOLE !(FLEET | GROUP_OF_HOSTS) HOST) (DIR? TREE | DIR &INSIDE)? (INSIDE | UPON)?`,
+    inPaths(['/']),
+  ),
   clause(`${FROM} (SYSTEM? ROOT (OPEN? path CLOSE?)? ${FOLDER} path? | ROOT path) ${BELOW_IT}`, (m) =>
     m.all('path').every((path) => path === '/') ? inPaths(['/']) : undefined,
   ),
+  clause('(MODIFIED | CREATED) TO DIR? paths', (m) => ({ ...inPaths(m.get('paths')), cue: 'modified' }), 2),
   clause('IN TOP_DIR (DIR TREE? | !(FILE | DIRS)) | TOP_DIR DIR? INSIDE', (m) => inPaths([`/${m.word('TOP_DIR')}`])),
   clause('IN ROOT !(USER | GROUP | POSSESSIVE)', inPaths(['/'])),
   // There is no current directory in a fleet, so it stands for every root.
@@ -46,6 +59,7 @@ export const PLACES = [
       fields: { paths: m.has('ROOT') ? ['/'] : m.all('paths')[0], maxDepth: m.get('count') + 1 },
     }),
   ),
+  clause('(AND | WITH | CONTAIN_ALSO) IN? SHALLOW SUBDIRS', { fields: { maxDepth: 2 } }),
   clause('HOME', { fault: 'relative-path' }),
   clause(`${FROM} HOME (OPEN | IN)? paths CLOSE? ${BELOW_IT}`, (m) => inPaths(m.get('paths'))),
 
@@ -71,14 +85,17 @@ export const PLACES = [
   clause(`NOT ${LOOK}* (ABOVE | DEPTH) count (SUBDIRS | DIRS)`, depth),
   clause('BELOW? LEVEL count | (BELOW | NOT ABOVE)? count (DIRS | SUBDIRS | DIR)? DEPTH OR_LESS?', depth),
   clause('(BELOW | NOT ABOVE) count (DIRS | SUBDIRS) RECURSIVE', depth),
+  clause('RECURSIVE? (TO | BELOW) count ORDINAL LEVEL', depth),
   clause('FROM_LEVEL count LEVEL', { fault: 'inexpressible' }, 0.5),
-  clause('count LEVEL ONLY', depth),
   clause(`count LEVEL &(SUBDIRS | DIRS | DIR)`, depth, 0.5),
   clause(
-    `ONLY IN CURRENT+ DIR !(TREE | AND) | GIVEN_DIR ONLY | IN CURRENT+ DIR ONLY &(END | STOP | COMMA | CLOSE)`,
+    `ONLY IN CURRENT+ DIR !(TREE | AND) | GIVEN_DIR ONLY | ONLY GIVEN_DIR &(END | STOP | COMMA) | IN CURRENT+ DIR ONLY &(END | STOP | COMMA | CLOSE)`,
     { fields: { maxDepth: 1 } },
     0.6,
   ),
+  clause('IN (paths DIR | DIR paths) ONLY &(END | STOP | COMMA | CLOSE) | IN paths DIR? ITSELF', (m) => ({
+    fields: { paths: m.get('paths'), maxDepth: 1 },
+  })),
   clause(
     '(ABOVE | EXACTLY) (DEPTH count | count (LEVEL | DEPTH)) | DEPTH (ABOVE | EXACTLY) count',
     { fault: 'inexpressible' },
@@ -97,7 +114,19 @@ export const PLACES = [
   clause('FILE (OR FILE)?', noun('file'), 0.5),
   clause('(DIR | DIRS | SUBDIRS) ((SLASH | OR) (DIR | DIRS | SUBDIRS))? (NAME &(END | STOP | IN))?', noun('directory')),
   clause('SYMLINK ((SLASH | OR) SYMLINK)? FILE?', noun('symlink')),
-  clause('(NOT CONTAIN? | EXCEPT) (DIRS | DIR)', noun('file'), 1.5),
+  clause(
+    '(NOT (CONTAIN | DASH | OF_TYPE)? | EXCEPT | FILE BUT) (DIRS | DIR) | &START DIR LEFT_OUT',
+    noun('file'),
+    1.45,
+  ),
+  // This outweighs an earlier "anything".
+  clause('DIRS ONLY &(END | STOP | COMMA) | &START BUT? ONLY (DIRS | DIR) &(END | STOP | COMMA)', {
+    fields: { type: 'directory' },
+    noun: 'directory',
+    cue: 'only',
+  }),
+  // Both are what a search finds anyway.
+  clause('REGULAR? FILE (AND | OR | SLASH) SYMLINK | SYMLINK (AND | OR | SLASH) REGULAR? FILE', noun('file')),
   clause('(NOT | EXCEPT) (DIRS (OR | AND) SYMLINK | SYMLINK (OR | AND) DIRS)', noun('regular')),
   clause('(NOT | EXCEPT) REGULAR? FILE &(END | STOP | COMMA | CLOSE)', noun('directory'), 1.5),
   clause('(NOT | EXCEPT) SYMLINK', noun('regular')),

@@ -1,6 +1,7 @@
 import { clause } from '../production';
 
-const DETAIL = '(!(EXTENSION FILE) OUTPUT | NAME | SIZE | LINES | TIME | MODIFIED TIME | RESULTS | TEXT !FILE)';
+const DETAIL =
+  '(!(EXTENSION FILE | WHERE FILE? NAME) OUTPUT | NAME | SIZE | LINES | TIME | MODIFIED TIME | RESULTS | TEXT !FILE)';
 const PRINTED = `(${DETAIL} | USER | PERM | FILE | SHOW | AND | COMMA | WITH | IN | ON | BY | FOR | FILLER | ONLY)`;
 const PROPERTY = `(${DETAIL} | USER | GROUP | PERM)`;
 const ALSO_DETAIL = `(AND | COMMA)+ (OUTPUT | FILE)* (${PROPERTY} | FILE)`;
@@ -9,7 +10,7 @@ const CHATTER = `(${PRINTED} | ${PROPERTY} | STYLE | LAYOUT | ARRANGE | ALONG | 
 /** How to print the hits is up to the client, so such wording asks for nothing. */
 export const PRINTING = [
   clause(
-    `((SHOW | WITH | FILLER | FIND | AND) ${PRINTED}* | IN) !(EXTENSION FILE) (OUTPUT | STYLE) (${DETAIL} | FILE | STYLE)*`,
+    `((SHOW | WITH | FILLER | FIND | AND) ${PRINTED}* | IN) !(EXTENSION FILE | WHERE FILE? NAME) (OUTPUT | STYLE) (${DETAIL} | FILE | STYLE)*`,
     (m) => (m.has('FILE') ? { cue: 'listing' } : {}),
     1.3,
   ),
@@ -31,6 +32,7 @@ export const PRINTING = [
     2.5,
   ),
   clause('BARE | (IN | WITH | FILLER) LS_COMMAND (OUTPUT | LAYOUT | IDLE)+', {}),
+  clause('ARRANGE (FILLER | NAME | OUTPUT | LINES)* (WITH | BY) TEXT? literal', {}),
   clause('SIZE ONLY &(END | STOP)', {}, 1.6),
   clause('OUTPUT | STYLE | NAME ONLY', {}, 1.6),
   clause(

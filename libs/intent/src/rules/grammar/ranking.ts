@@ -55,6 +55,9 @@ export const RANKING = [
   clause('BY (SIZE | MODIFIED TIME? | TIME) COMMA? WITH? SORT FIRST', (m) => ({
     fields: { sort: m.word('SORT') as Sort },
   })),
+  clause('EXTREME (THOSE | FILE)? FIRST', (m) => ({ fields: { sort: m.word('EXTREME') as Sort } })),
+  clause('SIZE TOP count', (m) => ({ fields: { sort: 'largest', limit: m.get('count') } })),
+  clause('&TOP_RANKED TOP count', (m) => ({ ...limited(m), cue: 'top' }), 1.05),
   clause('BIG', { cue: 'big' }, 2),
   clause('SMALL', { cue: 'small' }, 2),
   clause(
@@ -68,6 +71,7 @@ export const RANKING = [
     (m) => (m.has('BELOW', 'OR_LESS') && /^(?:less|under|below|小于|低于|<)/i.test(m.text) ? undefined : limited(m)),
     1.1,
   ),
+  clause('count ENOUGH | GIVE_ME count &(END | STOP | COMMA) | ANY_WILL_DO (FIND | SHOW | FILLER)* count', limited),
   clause('NOT ABOVE (count (RESULTS | FILE) | &(numeral PIECES (END | STOP | COMMA)) count)', limited),
   clause('count &(FILE | DIRS | LOGS | name)', limited, 2.5),
   clause(

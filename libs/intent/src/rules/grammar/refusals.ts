@@ -12,6 +12,22 @@ export const REFUSALS = [
     { fault: 'inexpressible' },
     0.5,
   ),
+  // A link's target, or where to put something.
+  clause('TOWARDS (FILE | DIR)? path | SYMLINK TO path', { fault: 'inexpressible' }, 0.9),
+  clause('&START path OUGHT &(OWNED | mode | grant)', { fault: 'change' }, 0.5),
+  clause(
+    'NAME INSIDE? (CONTAIN | WITH) TIME',
+    (m) => (m.has('CONTAIN') || /^\p{Script=Han}/u.test(m.text) ? { fault: 'inexpressible' } : undefined),
+    0.5,
+  ),
+  clause('NAME WITH numeral LETTERS !(literal | value)', { fault: 'inexpressible' }, -1),
+  // Names are tested with globs only.
+  clause('FILE? NAME NOT? (MATCH | BY | WITH) REGEX literal', { fault: 'inexpressible' }, 0),
+  clause(
+    'NOT? MATCH REGEX literal',
+    (m) => (/^\^?\.\*.*\\\.\S+$/.test(m.get('literal').text) ? { fault: 'inexpressible' } : undefined),
+    0.9,
+  ),
   clause('WITH NOT SUBDIRS | WITHOUT SUBDIRS POSSESSIVE DIR', { fault: 'inexpressible' }, 0.5),
   clause('COMPARE (IN | TO | AS) (fileName | KIND)', { fault: 'inexpressible' }),
   // These are nouns too ("zip files"), and verbs only at the start and before their object.

@@ -1,16 +1,16 @@
 import type { Meaning } from '../meaning';
 import { clause, scanned, term, type Match } from '../production';
+import { ALL_BUT, RANGE } from './notation';
 
 const bytes = (amount: number, power: string): number => Math.round(amount * 1024 ** Number(power));
 
 function bound(m: Match, isLower: boolean): Meaning {
-  return { fields: isLower === m.has('NOT') ? { maxSize: m.get('size') } : { minSize: m.get('size') } };
+  return { fields: isLower === m.has('NOT', 'EXCEPT') ? { maxSize: m.get('size') } : { minSize: m.get('size') } };
 }
 
 const between = (sizes: number[]): Meaning => ({
   fields: { minSize: Math.min(...sizes), maxSize: Math.max(...sizes) },
 });
-const RANGE = '(AND | TO | DASH)';
 
 export const SIZES = [
   term('size', 'APPROX? number DASH? BYTES', (m) => bytes(m.get('number'), m.word('BYTES'))),
@@ -27,20 +27,25 @@ export const SIZES = [
   term('size', 'number BYTES HALF', (m) => bytes(m.get('number') + 0.5, m.word('BYTES'))),
 
   clause(
-    'APPROX? SIZE? NOT? OR_EQUAL? (ABOVE | BIGGER | PLUS) OR_EQUAL? size (SIZE | BIG | OR_MORE | OR_EQUAL | DISK)?',
+    `(${ALL_BUT} SIZE? | APPROX? SIZE? NOT?) OR_EQUAL? (ABOVE | BIGGER | PLUS) OR_EQUAL? size (SIZE | BIG | OR_MORE | OR_EQUAL | DISK)?`,
     (m) => bound(m, true),
   ),
-  clause('SIZE? NOT? OR_EQUAL? (BELOW DASH? | SMALLER) OR_EQUAL? size (SIZE | OR_LESS | OR_EQUAL)?', (m) =>
-    bound(m, false),
+  clause(
+    `(${ALL_BUT} SIZE? | SIZE? NOT?) OR_EQUAL? (BELOW DASH? | SMALLER) OR_EQUAL? size (SIZE | OR_LESS | OR_EQUAL)?`,
+    (m) => bound(m, false),
   ),
   clause('(SIZE IN?)? size SIZE? (OR_MORE | PLUS) (SIZE | BIG)? | THAN size BIG', (m) => bound(m, true)),
+  clause('SIZE? NOT? REACHING size', (m) => bound(m, true), 1.2),
+  // 上G is a gigabyte or more.
+  clause('UPON BYTES', (m) => ({ fields: { minSize: bytes(1, m.word('BYTES')) } })),
   clause('SIZE? number (PLUS | OR_MORE | AND_SOME) BYTES', (m) => ({
     fields: { minSize: bytes(m.get('number'), m.word('BYTES')) },
   })),
   clause('(SIZE IN?)? size SIZE? OR_LESS SIZE? | THAN size SMALL', (m) => bound(m, false)),
   clause(`SIZE? IN? BETWEEN? size ${RANGE} size RANGE_END? SIZE?`, (m) => between(m.all('size'))),
-  clause(`SIZE? IN? BETWEEN? number ${RANGE} number BYTES RANGE_END? SIZE?`, (m) =>
-    between(m.all('number').map((amount) => bytes(amount, m.word('BYTES')))),
+  clause(
+    `SIZE? (IN? BETWEEN? number ${RANGE} !HALF | (ABOVE | BIGGER) number (BUT | AND) (BELOW | SMALLER)) number BYTES RANGE_END? SIZE?`,
+    (m) => between(m.all('number').map((amount) => bytes(amount, m.word('BYTES')))),
   ),
   clause(
     'SIZE? EXACTLY? size SIZE?',
@@ -54,5 +59,6 @@ export const SIZES = [
   clause('SIZE (NOT | ABOVE | BIGGER)? EXACTLY? numeral | (NOT DASH?)? numeral DASH? SIZE', (m) =>
     m.get('numeral') === 0 ? { fields: { empty: !m.has('NOT', 'ABOVE', 'BIGGER') } } : undefined,
   ),
-  clause('(NOT DASH?)? (CONTENT | SIZE)? EMPTY', (m) => ({ fields: { empty: !m.has('NOT') } })),
+  clause(`(NOT DASH? | ${ALL_BUT})? (CONTENT | SIZE)? EMPTY`, (m) => ({ fields: { empty: !m.has('NOT', 'EXCEPT') } })),
+  clause('EMPTY FILE? LEFT_OUT', { fields: { empty: false } }),
 ];

@@ -1,7 +1,8 @@
-import { periodOfHours, periodOfText, periodOfUnit, spanBetween } from '../calendar';
+import { periodOfHours, periodOfText, periodOfUnit, periodOfYear, spanBetween } from '../calendar';
 import type { Meaning, Span } from '../meaning';
 import { clause, scanned, term, type Match } from '../production';
 import { ageMs } from '@fleetfind/contracts';
+import { ALL_BUT, RANGE } from './notation';
 
 function ageOf(amount: number, unit: string): string | undefined {
   const length = Math.round(amount * Number.parseInt(unit) * 1e6) / 1e6;
@@ -15,6 +16,9 @@ function ageRange(ages: (string | undefined)[]): Span | undefined {
   return before && after ? { after, before } : undefined;
 }
 
+const agesBetween = (m: Match): Span | undefined =>
+  ageRange(m.all('number').map((amount) => ageOf(amount, m.word('TIME_UNIT'))));
+
 /** "Not changed in 3 days" and "not changed for over 3 days" say the same. */
 function unchanged({ after, before }: Span, m: Match): Meaning {
   const endsInPast = after && before && (ageMs(before) !== undefined || Date.parse(before) < m.context.now);
@@ -25,7 +29,6 @@ function unchanged({ after, before }: Span, m: Match): Meaning {
 }
 
 const CHANGED = 'LAST? (MODIFIED | CREATED) ((OR | SLASH | AND) (MODIFIED | CREATED))? TIME?';
-const RANGE = '(AND | TO | DASH)';
 
 export const TIMES = [
   term(
@@ -39,6 +42,14 @@ export const TIMES = [
     0.1,
   ),
 
+  term('age', 'numeral TIME_UNIT !GLUE numeral TIME_UNIT', (m) => {
+    const [long = 0, short = 0] = m
+      .all('numeral')
+      .map((amount, index) => ageMs(ageOf(amount, m.words('TIME_UNIT')[index] ?? '') ?? '') ?? 0);
+    const isRest = short > 0 && short < (ageMs(m.word('TIME_UNIT')) ?? 0) && !/[月年]|\d\s*M$/.test(m.text);
+    return isRest ? ageOf((long + short) / 60_000, '1m') : undefined;
+  }),
+  term('age', 'number TIME_UNIT AND HALF', (m) => ageOf(m.get('number') + 0.5, m.word('TIME_UNIT'))),
   term('age', 'number TIME_UNIT OPEN number TIME_UNIT CLOSE', (m) => {
     const [age, again] = m.all('number').map((amount, index) => ageOf(amount, m.words('TIME_UNIT')[index] ?? ''));
     return age && again && ageMs(age) === ageMs(again) ? age : undefined;
@@ -56,6 +67,18 @@ export const TIMES = [
     periodOfText(m.text, m.context),
   ),
   term('period', 'PERIOD', (m) => periodOfUnit(m.word('PERIOD'), m.context)),
+  scanned('period', ({ text }, at, sentence) => {
+    // A number is a year only beside a word of time.
+    const isMarked = sentence.isAt(at + 1, 'YEAR_MARK');
+    const isLed =
+      sentence.isAt(at - 1, 'BEFORE', 'SINCE') ||
+      sentence.isAt(at - 2, 'OLDER', 'NEWER') ||
+      (sentence.isAt(at - 1, 'WITHIN') && sentence.isAt(at - 2, 'MODIFIED', 'CREATED'));
+    const end = at + (isMarked ? 2 : 1);
+    if (!/^20\d\d$/.test(text) || !(isMarked || isLed) || sentence.isAt(end, 'numeral', 'BYTES', 'TIME_UNIT'))
+      return undefined;
+    return { value: periodOfYear(Number(text), sentence.context), end };
+  }),
   term('period', 'HOURS', (m) => periodOfHours(m.word('HOURS'), m.context)),
 
   term(
@@ -94,21 +117,26 @@ export const TIMES = [
   ),
   term(
     'span',
-    '(IN | FOR)? (ABOVE | OLDER | BEFORE) age (AGO | OLD | OR_MORE)? | (IN | FOR)? age (AGO | OLD)? (OR_MORE | PLUS) (AGO | OLD)? | WITHIN? age EARLIER',
+    '(IN | FOR)? (ABOVE | OLDER | BEFORE) age (AGO | OLD | OR_MORE)? | (IN | FOR)? age (AGO | OLD)? (OR_MORE | PLUS) (AGO | OLD)? | WITHIN? age AND_SOME? EARLIER | age AND_SOME',
     (m) => ({ before: m.get('age') }),
     0.05,
   ),
+  term('span', '(ABOVE | OLDER) number (BUT | AND) (BELOW | NEWER) number TIME_UNIT (AGO | OLD)?', agesBetween),
+  term('span', 'number OR_LESS TIME_UNIT (AGO | OLD)? | BETWEEN? age AGO TO NOW', (m) => ({
+    after: m.has('age') ? m.get('age') : ageOf(m.get('number'), m.word('TIME_UNIT')),
+  })),
   term('span', 'TIME_UNIT DASH? OLD OR_MORE', (m) => ({ before: ageOf(1, m.word('TIME_UNIT')) })),
   term('span', 'number (PLUS | OR_MORE | AND_SOME) TIME_UNIT (AGO | OLD)?', (m) => ({
     before: ageOf(m.get('number'), m.word('TIME_UNIT')),
   })),
-  term('span', `(WITHIN? RECENT | BETWEEN)? age AGO? ${RANGE} age (AGO | OLD)? (RANGE_END | OR_LESS)?`, (m) =>
-    ageRange(m.all('age')),
+  term('span', `(WITHIN? RECENT | BETWEEN)? age AGO? ${RANGE} !HALF age (AGO | OLD)? (RANGE_END | OR_LESS)?`, (m) =>
+    // "The last 2 weeks and 3 days" is a sum.
+    m.has('RECENT') && m.has('AND') ? undefined : ageRange(m.all('age')),
   ),
   term(
     'span',
-    `(WITHIN? RECENT | BETWEEN)? number ${RANGE} number TIME_UNIT (AGO | OLD)? (RANGE_END | OR_LESS)?`,
-    (m) => ageRange(m.all('number').map((amount) => ageOf(amount, m.word('TIME_UNIT')))),
+    `(WITHIN? RECENT | BETWEEN)? number ${RANGE} !HALF number TIME_UNIT (AGO | OLD)? (RANGE_END | OR_LESS)?`,
+    agesBetween,
   ),
 
   clause(`${CHANGED} span | span WITH? ${CHANGED}`, (m) => ({ time: { ...m.get('span'), of: 'modified' } })),
@@ -124,9 +152,11 @@ export const TIMES = [
         : { time: { ...m.get('span'), of: /old|newer|younger|fresher/i.test(m.text) ? 'modified' : undefined } },
     1.1,
   ),
-  clause(`(NOT ${CHANGED} | UNMODIFIED | NOT | EXCEPT FILE? ${CHANGED}) span | span NOT ${CHANGED}`, (m) =>
-    unchanged(m.get('span'), m),
-  ),
+  clause(`(NOT ${CHANGED} | UNMODIFIED | NOT) span | span NOT ${CHANGED}`, (m) => unchanged(m.get('span'), m)),
+  clause(`${ALL_BUT} (${CHANGED})? span`, (m) => {
+    const { after, before } = m.get('span');
+    return after ? unchanged({ after, before }, m) : { time: { after: before, of: 'modified' } };
+  }),
   clause(`(NOT ${CHANGED} | UNMODIFIED) (FOR | IN)? age | age NOT ${CHANGED}`, (m) =>
     unchanged({ after: m.get('age') }, m),
   ),

@@ -4,7 +4,7 @@ import { scanned, term, type Match, type Sentence } from '../production';
 
 /** Classes whose words are as likely to be data as grammar. */
 const OPEN = new Set(
-  `EXTENSION VERB_OR_ENDING VERB_OR_NOUN PARTY FILENAME PROGRAM KIND SUCH_FILES LOGS LOG_NAME TOPIC ERRORS ROOT FORMAT TIMEOUT SITUATION MONTH IDLE PLURAL_LOGS CASE_DETAIL SETTING DIR_NAME LAYOUT ABOUT_PRINT0 EXTRA TAG TOP_DIR AND_SO_ON REMARK ASIDE ORDER ENVIRONMENT`.split(
+  `EXTENSION VERB_OR_ENDING VERB_OR_NOUN PARTY FILENAME PROGRAM KIND SUCH_FILES LOGS LOG_NAME TOPIC ERRORS ROOT FORMAT TIMEOUT SITUATION MONTH IDLE PLURAL_LOGS CASE_DETAIL SETTING DIR_NAME LAYOUT ABOUT_PRINT0 EXTRA TAG TOP_DIR AND_SO_ON REMARK ASIDE ORDER ENVIRONMENT HUNCH MISHAP PLAN ACCOUNT_NAME`.split(
     ' ',
   ),
 );
@@ -18,9 +18,16 @@ const CLOSED = new Set(
 const AFTER_CHINESE = ['END', 'POSSESSIVE', 'COMMA', 'STOP', 'AT_START', 'AT_END', 'TEXT', 'OR', 'LEFT_OUT'];
 /** Classes whose words of two characters or more show that a stretch of Chinese is not all data. */
 const NOT_IN_CHINESE = new Set('FILE DIR RECENT AND INSIDE GLUE CONTAIN MODIFIED NAME SORT BEYOND'.split(' '));
+/** Classes whose words say what sort of text, as in 名字带日期, rather than give it. */
+const DESCRIBING = new Set([
+  ...CLOSED,
+  ...'FILE DIR NAME TEXT CONTENT TIME EXT PATTERN DAY DOT_WORD CONTAIN_ALSO'.split(' '),
+]);
 const MAX_PHRASE = 12;
 /** Classes whose words may go on a run of unquoted Latin text. */
-const IN_PHRASE = new Set('TOPIC ERRORS LOG_NAME TIMEOUT REMARK ASIDE PROGRAM SETTING LAYOUT ROOT'.split(' '));
+const IN_PHRASE = new Set(
+  'TOPIC ERRORS LOG_NAME TIMEOUT HUNCH MISHAP PLAN ACCOUNT_NAME REMARK ASIDE PROGRAM SETTING LAYOUT ROOT'.split(' '),
+);
 const AFTER_SETTING = ['END', 'COMMA', 'STOP', 'IN', 'ON', 'POSSESSIVE'];
 const MAX_WORDS = 6;
 
@@ -62,19 +69,20 @@ function whole(atom: Atom, at: number, cost = 0): { value: Value; end: number; c
 
 /** Unquoted words up to the first that has a use of its own, as in "containing listen 443". */
 function latinPhrase(start: number, sentence: Sentence): number {
-  const has = (symbol: string, at: number): boolean => sentence.readings(symbol, at).length > 0;
   let end = start;
   for (let at = start, atom = sentence.atoms[at]; atom && at < start + MAX_WORDS; atom = sentence.atoms[at]) {
     if (at > start && /^[:=]$/.test(atom.text)) {
       at++;
       continue;
     }
-    const isPlain = (atom.kind === 'word' || atom.kind === 'number') && !has('size', at) && !has('age', at);
+    const isPlain = (atom.kind === 'word' || atom.kind === 'number') && !sentence.isAt(at, 'size', 'age');
     // The "no" of "PermitRootLogin no" ends the text.
-    const isSetting = has('SETTING', at) && AFTER_SETTING.some((name) => has(name, at + 1));
+    const isSetting = sentence.isAt(at, 'SETTING') && sentence.isAt(at + 1, ...AFTER_SETTING);
     const goesOn =
       isSetting ||
-      (sentence.classesAt(at).every((name) => IN_PHRASE.has(name)) && !has('host', at) && !/\*|^\./.test(atom.text));
+      (sentence.classesAt(at).every((name) => IN_PHRASE.has(name)) &&
+        !sentence.isAt(at, 'host') &&
+        !/\*|^\./.test(atom.text));
     if (!isPlain || !whole(atom, at) || !atom.whole || !(at === start ? isOpen(atom, at, sentence) : goesOn)) break;
     at += atom.whole.atoms;
     end = at;
@@ -83,18 +91,19 @@ function latinPhrase(start: number, sentence: Sentence): number {
 }
 
 /** Unquoted Chinese text, which may run into a Latin ending as in 月报.xlsx. */
-function chinesePhrase(start: number, sentence: Sentence): number {
+function chinesePhrase(start: number, sentence: Sentence, isDictated = false): number {
   const { atoms } = sentence;
   const isGrammar = (at: number): boolean =>
     sentence.classesAt(at).some((name) => {
       const end = sentence.readings(name, at).at(-1)?.end ?? at;
+      if (at === start && isDictated) return end > at + 1 ? DESCRIBING.has(name) : CLOSED.has(name) && name !== 'IN';
       if (at === start) return CLOSED.has(name) || (end > at + 1 && !OPEN.has(name));
-      if (name === 'ABOVE' || name === 'BELOW') return sentence.readings('number', end).length > 0;
-      return end > at + 1 && NOT_IN_CHINESE.has(name);
+      if (name === 'ABOVE' || name === 'BELOW') return sentence.isAt(end, 'number');
+      return end > at + 1 && NOT_IN_CHINESE.has(name) && !(isDictated && name === 'SORT');
     });
   const endsWordFrom = (at: number): boolean =>
     sentence.classesAt(at).some((name) => sentence.readings(name, at).some((word) => word.end === start + 1));
-  if (endsWordFrom(start - 1) || endsWordFrom(start - 2)) return start;
+  if (!isDictated && (endsWordFrom(start - 1) || endsWordFrom(start - 2))) return start;
   let end = start;
   while (atoms[end]?.kind === 'han' && end < start + MAX_PHRASE) {
     if (end > start && sentence.classesAt(end).some((name) => AFTER_CHINESE.includes(name))) return end;
@@ -133,15 +142,15 @@ export const VALUES = [
   term('value', '!BEYOND COMMON_NAME', (m) => ({ text: m.text, quoted: false }), 1.5),
   scanned('value', (atom, at, sentence) => {
     // "A" is a letter only where no noun can follow.
-    const isLast = ['END', 'IN', 'OR', 'STOP', 'COMMA', 'AT_START', 'AT_END'].some(
-      (name) => sentence.readings(name, at + 1).length > 0,
-    );
+    const isLast = sentence.isAt(at + 1, 'END', 'IN', 'OR', 'STOP', 'COMMA', 'AT_START', 'AT_END');
     return /^[a-z]$/i.test(atom.whole?.text ?? '') && (isLast || !/a/i.test(atom.text))
       ? whole(atom, at, 1.5)
       : undefined;
   }),
   scanned('forced', (atom, at, sentence) =>
-    isLabel(at, sentence) || classesOf(atom, at, sentence).some((name) => CLOSED.has(name))
+    isLabel(at, sentence) ||
+    /^an?$/.test(sentence.atoms[at - 1]?.text ?? '') ||
+    classesOf(atom, at, sentence).some((name) => CLOSED.has(name))
       ? undefined
       : whole(atom, at, /^[a-z]/.test(atom.text) ? 3 : 2),
   ),
@@ -150,7 +159,19 @@ export const VALUES = [
     const cost = atom.kind === 'han' ? 1 + end - at : 0.25;
     return end > at ? { value: { text: sentence.text(at, end), quoted: false }, end, cost } : undefined;
   }),
+  scanned('dictated', (atom, at, sentence) => {
+    const end = atom.kind === 'han' ? chinesePhrase(at, sentence, true) : at;
+    return end > at + 1
+      ? { value: { text: sentence.text(at, end), quoted: false }, end, cost: 3 + end - at }
+      : undefined;
+  }),
   term('phrase', 'MESSAGE', (m) => ({ text: m.text, quoted: false })),
+  // A stock message may be part of a longer one, as in "Read timed out".
+  term(
+    'phrase',
+    '(value | forced) !GLUE MESSAGE | MESSAGE !(GLUE | host | fileName | KIND | LOGS | TOPIC) value',
+    (m) => (/^[A-Z][\w :.-]*$/.test(m.text) ? { text: m.text, quoted: false } : undefined),
+  ),
   term('values', `value ${OTHER_ITEMS}`, listOf),
   term('texts', `(value | phrase) (OR phrase)* ${OTHER_ITEMS}`, listOf),
 ];

@@ -1,11 +1,7 @@
-import { clause, scanned } from '../production';
-
-const ASIDE = '(FILLER | SITUATION | DISK | NOT | ASIDE | PROGRAM)';
+import { clause } from '../production';
 
 /** The words around the conditions. */
 export const WORDING = [
-  // How full a disk is explains a request, and is no part of it.
-  scanned('percentage', ({ text }) => (/^(?:[7-9]\d|100)%$/.test(text) ? { value: text } : undefined)),
   clause('FIND', { cue: 'find' }, 0.4),
   clause('SEARCH', { cue: 'search' }, 0.4),
   clause('SHOW', { cue: 'find' }, 0.4),
@@ -16,23 +12,16 @@ export const WORDING = [
   clause('ANY_TIME', { cue: 'any-time' }),
   clause('ALSO', { cue: 'also' }, 0.25),
   clause('MORE', { cue: 'more' }),
-  clause('GLUE | FILLER | SITUATION | COMMA | STOP | OPEN | CLOSE | DASH | AND', {}, 0.3),
+  clause('AND', { cue: 'and' }, 0.3),
+  clause('GLUE | FILLER | SITUATION | COMMA | STOP | OPEN | CLOSE | DASH', {}, 0.3),
   // These say nothing, unless they say what sort of file.
   clause('IDLE !(FILE | DIR | DIRS | LOGS | KIND)', {}, 0.3),
   clause('&START GREETING &(STOP | COMMA)', {}, 0.3),
   clause('IN | ON | FOR | WITH | INSIDE | UPON | RESULTS | CURRENT SEARCH?', {}, 0.6),
 
-  clause('IN? percentage REMARK?', {}),
-  clause('&START SO | COMMA AND_SO_ON', {}, 0.3),
+  clause('&START SO | COMMA AND_SO_ON | &AND AND_SO_ON', {}, 0.3),
   // A consequence that the request draws from its own conditions adds none.
   clause('SO_THAT (MATCH | FIND | SHOW) (FILE | LIKE | bareName | COMMA | AND | AND_SO_ON)+ &(END | STOP)', {}),
-  // An aside between marks, such as "disk is full again!", made only of words that set no condition.
-  clause(
-    `&START ${ASIDE}* REMARK (${ASIDE} | REMARK)* &(END | STOP | COMMA | CLOSE | COLON)`,
-    // A lone adjective, as in "jobs (failed)", is a condition.
-    (m) => (/^[a-z]+(?:ed|ing|ous)$|^(?:slow|full|down|stuck|lost|wrong)$/i.test(m.text) ? undefined : {}),
-    1.5,
-  ),
 
   clause('QUESTION_TAG &(END | STOP | COMMA)', {}),
 ];

@@ -68,6 +68,11 @@ function isAmidChinese(atoms: readonly Atom[], at: number): boolean {
   return before?.kind === 'han' && atom?.kind === 'word' && after?.kind !== 'word' && !BORROWED.test(atom.text);
 }
 
+/** So is the first word of a name such as My Report.doc. */
+function beginsTitle(atoms: readonly Atom[], at: number): boolean {
+  return /^(?:named|called)$/.test(atoms[at - 1]?.text ?? '') && /^[A-Z][a-z]+$/.test(atoms[at]?.text ?? '');
+}
+
 /** The vocabulary's words and phrases that start at a position, by class, shortest first. */
 export function wordsAt(atoms: readonly Atom[], start: number): Map<string, Reading[]> {
   const found = new Map<string, Reading[]>();
@@ -75,7 +80,7 @@ export function wordsAt(atoms: readonly Atom[], start: number): Map<string, Read
   if (splitsQuestion(atoms, start) || (atoms[start - 1]?.text === '所' && atoms[start]?.text === '有')) return found;
   let node: Node | undefined = root;
   let cost = 0;
-  const isData = isAmidChinese(atoms, start);
+  const isData = isAmidChinese(atoms, start) || beginsTitle(atoms, start);
   for (let at = start, atom = atoms[at]; atom && node; atom = atoms[++at]) {
     const quoted = atom.kind === 'quoted';
     if (quoted && at > start) break;
@@ -91,7 +96,7 @@ export function wordsAt(atoms: readonly Atom[], start: number): Map<string, Read
         (at === start && isData && (repaired || symbol in ENGLISH_WORDING || NEVER_BORROWED.has(symbol)))
       )
         continue;
-      found.set(symbol, [...(found.get(symbol) ?? []), { symbol, value, cost, end: at + 1 }]);
+      found.set(symbol, [...(found.get(symbol) ?? []), { symbol, end: at + 1, cost, value }]);
     }
     if (quoted) break;
   }

@@ -1,0 +1,30 @@
+import type { Query } from '@fleetfind/contracts';
+import type { Draft } from './assemble';
+import { Refusal, type Cue } from './meaning';
+
+/** Cues that ask for something by themselves, given an earlier search. */
+const LEANING: Cue[] = ['more', 'every-host', 'any-time', 'count', 'refine'];
+const ASKS_MEANING = /^\W*what(?:['’]?s| is| are| does| do)\b|是什么|是啥/i;
+
+/** Refuses a sentence whose every word is understood, but which asks for no search. */
+export function refuseIdleTalk(draft: Draft, base: Query | undefined, message: string): void {
+  const { query, content, action, cues, nouns, openTimes } = draft;
+  const fields = Object.keys({ ...query, ...content }).filter((field) => field !== 'hosts');
+  const conditions = fields.length + openTimes.length;
+  const hasCue = (...names: Cue[]): boolean => names.some((cue) => cues.has(cue));
+  if (conditions === 0 && nouns.size === 0 && !hasCue('listing')) {
+    if (!(query.hosts ?? action ?? hasCue(...LEANING))) throw new Refusal('incomplete', message);
+    if (!base) throw new Refusal('no-previous', message);
+  }
+  // "What is a symlink?" and suid是什么 are questions for a model.
+  const namesOnlyConcepts =
+    !query.hosts && openTimes.length === 0 && fields.every((field) => /^(?:type|perm)$/.test(field));
+  if (namesOnlyConcepts && !nouns.has('file') && !hasCue('refine') && ASKS_MEANING.test(message))
+    throw new Refusal('unknown', message);
+  if (base || conditions !== 1 || !query.paths || nouns.size > 0) return;
+  // "Search /etc for query": whatever is sought has been read as a word of no weight.
+  const seeksNothing = hasCue('search') && /\bfor\s/i.test(message);
+  // "The system is slow" names a place, but asks for nothing in it.
+  const isRemark = !message.includes('/') && query.paths.join() === '/' && !hasCue('listing', 'count', 'big');
+  if (seeksNothing || isRemark) throw new Refusal('incomplete', message);
+}
