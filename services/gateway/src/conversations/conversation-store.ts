@@ -1,5 +1,5 @@
 import { promisify } from 'node:util';
-import { deflateRaw, inflateRaw } from 'node:zlib';
+import { deflateRawSync, inflateRaw } from 'node:zlib';
 import {
   DAY_MS,
   shorten,
@@ -104,7 +104,8 @@ export class ConversationStore {
     end: Pick<StoredTurn, 'outcome' | 'answer'>,
     transcript: TurnEvent[],
   ): Promise<void> {
-    const packed = await promisify(deflateRaw)(JSON.stringify(transcript), { level: 1 });
+    // A transcript is small, and `done` would wait longer for the thread pool than for this.
+    const packed = deflateRawSync(JSON.stringify(transcript), { level: 1 });
     const fields = [`end:${turnId}`, JSON.stringify(end), `transcript:${turnId}`, packed];
     await setIfPresent(this.redis, [keysOf(id)[0]], [`turn:${turnId}`, ...fields]);
   }
