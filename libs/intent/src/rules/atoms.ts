@@ -74,6 +74,7 @@ function piecesOf(text: string, isWord: (word: string) => boolean): string[] {
     /^(\d\d?:\d\d(?::\d\d)?)([-~])(\d\d?:\d\d(?::\d\d)?)$/.exec(text) ??
     /^(\d+)(-)(bytes?|days?|levels?|hours?|weeks?|length|size)(?:(-)(old))?$/.exec(text) ??
     /^(sub)(-)(\d.*)$/.exec(text) ??
+    /^([a-z]{2,9}s)(\+)$/.exec(text) ??
     /^(non)(-)(\*?\.\w+)$/.exec(text);
   if (parts)
     return parts
@@ -83,7 +84,7 @@ function piecesOf(text: string, isWord: (word: string) => boolean): string[] {
   const joined = text.split(/([-/])/);
   if (
     joined.length < 12 &&
-    !/^[a-z]-[a-z]$/i.test(text) &&
+    !/^[a-z]-[a-z]$|\*/i.test(text) &&
     joined.every((part, index) => index % 2 === 1 || isWord(part))
   )
     return joined;

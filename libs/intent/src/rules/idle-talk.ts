@@ -24,7 +24,8 @@ export function refuseIdleTalk(draft: Draft, base: Query | undefined, message: s
   if (base || conditions !== 1 || !query.paths || nouns.size > 0) return;
   // "Search /etc for query": whatever is sought has been read as a word of no weight.
   const seeksNothing = hasCue('search') && /\bfor\s/i.test(message);
-  // "The system is slow" names a place, but asks for nothing in it.
-  const isRemark = !message.includes('/') && query.paths.join() === '/' && !hasCue('listing', 'count', 'big');
+  // "The system is slow" and "/tmp is full" name a place, but ask for nothing in it.
+  const isAboutSystem = !message.includes('/') && query.paths.join() === '/';
+  const isRemark = (isAboutSystem || (hasCue('remark') && !hasCue('find'))) && !hasCue('listing', 'count', 'big');
   if (seeksNothing || isRemark) throw new Refusal('incomplete', message);
 }

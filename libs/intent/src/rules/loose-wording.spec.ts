@@ -133,6 +133,9 @@ describe('news around a request', () => {
   ]);
   expectDeclined('not-understood', [
     'files in /studio, suspect mara',
+    'certs in /studio, expiring soon',
+    '/studio is full',
+    '/studio 下的 wav，有没有被挂马',
     'files in /studio, think they are unfinished',
     'renders in /studio, the ones that crashed',
     '/studio 下的文件，感觉不对的',
@@ -182,10 +185,29 @@ describe('words that join', () => {
   ]);
   expectDeclined('inexpressible', [
     'symlinks in /cal to /scans',
+    '/cal 下属主是 mara 的和大于 3M 的',
     'print *.ics in /cal to /scans/list.txt',
     '/cal 下的日志和 /scans 下的 pdf',
     'files in /cal following symlinks',
     'directories in /scans over 2G',
+  ]);
+});
+
+describe('commas', () => {
+  expectQueries([
+    ['/cal containing standup, ics only', { paths: ['/cal'], content: { pattern: 'standup' }, names: ['*.ics'] }],
+    ['/cal 下名字带 rota，root 的', { paths: ['/cal'], names: ['*rota*'], owner: 'root' }],
+    ['excluding .hg and __pycache__, py files', { exclude: ['.hg', '__pycache__'], names: ['*.py'] }],
+    ['files except png, tiff files', { exclude: ['*.png', '*.tiff'] }],
+    ['wavs, all mix-* boxes', { names: ['*.wav'], hosts: ['mix-*'] }],
+    ['rota*, symlinks too', { names: ['rota*'] }],
+  ]);
+});
+
+describe('grep with options inside a sentence', () => {
+  expectQueries([
+    ['grep -i standup in /cal', { paths: ['/cal'], content: { pattern: 'standup' } }],
+    ['grep -ri in /cal', { paths: ['/cal'], content: { pattern: 'in' } }],
   ]);
 });
 

@@ -43,6 +43,7 @@ export type Cue =
   | 'and'
   | 'top'
   | 'complaint'
+  | 'remark'
   | 'find'
   | 'search'
   | 'grep'

@@ -97,6 +97,15 @@ export class Match {
     return this.taken.some(({ symbol }) => symbols.includes(symbol));
   }
 
+  /** Which of these symbols was matched last. */
+  last(...symbols: string[]): string | undefined {
+    return this.taken.findLast(({ symbol }) => symbols.includes(symbol))?.symbol;
+  }
+
+  isFollowedBy(...symbols: string[]): boolean {
+    return this.sentence.isAt(this.trail.at, ...symbols);
+  }
+
   /** The values that the vocabulary gives the matched words of a class. */
   words(wordClass: string): string[] {
     return this.taken.filter(({ symbol }) => symbol === wordClass).map(({ value }) => String(value));

@@ -8,6 +8,8 @@ import { refuseProgram, stagesOf } from './shell';
 const PROGRAM = /(?<![\w./-])(?:\$ )?(?:sudo )?(find|z?[ef]?grep|rg|[mp]?locate) /;
 const QUOTED = /"[^"]*"|'[^']*'/g;
 const OPTION = /\s--?[a-zA-Z]/;
+/** The "in" of "grep -i timeout in /var/log", which follows the pattern. */
+const PLACE_WORD = /(?<=(?:^|\s)[^\s-]\S{0,200}) (?:in|under|across)(?= \/)/;
 const HOSTS_AFTER = /\s(?:on|across)\s(?!-)[\w\s,=*.-]{1,200}$/;
 
 /** A command line, and the words around it, which may name hosts. */
@@ -42,7 +44,10 @@ export function pastedCommandIn(message: string): Pasted | undefined {
     : program !== 'find' && !/\s/.test(args);
   if (isProse || !(OPTION.test(` ${args}`) || isPlain || /\s\|\s/.test(args))) return undefined;
   const before = text.slice(0, found.index).replace(/^ssh |\brun\b|执行|运行|跑/g, ' ');
-  return { line: `${program} ${text.slice(start, end)}`, around: `${before} ${text.slice(end)}`.trim() };
+  const place = isGrep(program) ? PLACE_WORD.exec(masked.slice(start, end)) : null;
+  const cut = place ? start + place.index : end;
+  const line = `${program} ${text.slice(start, cut)}${text.slice(cut + (place?.[0].length ?? 0), end)}`;
+  return { line, around: `${before} ${text.slice(end)}`.trim() };
 }
 
 function piped(query: Query, stage: string[]): Query {

@@ -1,16 +1,18 @@
+import type { Meaning } from '../meaning';
 import { clause, scanned, type Sentence } from '../production';
 
 const ASIDE = '(FILLER | SITUATION | DISK | NOT | ASIDE | PROGRAM)';
+const REMARK_MADE: Meaning = { cue: 'remark' };
 const MAX_ATOMS = 14;
 /** Classes of words that set a condition or give an order, and so have no place in a piece of news. */
 const WEIGHTY = new Set(
   `DIR DIRS SUBDIRS SYMLINK NAME NAMED EXT STARTS ENDS AT_START AT_END HIDDEN EMPTY OWNED OWNS RIGHT SPECIAL BYTES DAY
    WEEKDAY PERIOD HOURS TIME_UNIT SORT SORTED ONLY EXCEPT LEFT_OUT BEYOND FIND SEARCH GREP SHOW SHALLOW RECURSIVE QUESTION
    BIG SMALL BIGGER SMALLER OLDER NEWER RELATIVE THOSE CONTAIN LACK CONTENT REGEX FOLLOW COMPARE COUNT DOWNLOAD EXPORT
-   CHANGE REMOVAL IMPERATIVE OR BUT USER GROUP PERM SIZE OF_TYPE ENCODING`.split(/\s+/),
+   CHANGE REMOVAL DEMAND OR BUT USER GROUP PERM SIZE OF_TYPE ENCODING`.split(/\s+/),
 );
 /** These count even as a single Chinese character, which is otherwise as likely to be half of an unknown word. */
-const ALWAYS_WEIGHTY = new Set(['CHANGE', 'IMPERATIVE', 'ONLY', 'NAMED', 'FIND', 'SEARCH']);
+const ALWAYS_WEIGHTY = new Set(['CHANGE', 'DEMAND', 'ONLY', 'NAMED', 'FIND', 'SEARCH']);
 
 /** Where the run of plain, weightless words that starts here ends. */
 function endOfChatter(start: number, sentence: Sentence): number {
@@ -49,8 +51,9 @@ function newsAt(start: number, sentence: Sentence): number | undefined {
   const opensRequest = start <= 1 && end < sentence.atoms.length;
   const isStatement = sentence.isAt(start, 'ASIDE', 'HOST', 'PROGRAM', 'DISK') && has('COPULA');
   const givesReason = opensRequest && (isStatement || has('PLAN') || sentence.isAt(end - 1, 'HAS_HAPPENED'));
-  // "Suspect bob" may be a condition.
-  return givesReason || has('MISHAP') || (has('HUNCH') && end > start + 2) ? end : undefined;
+  // With no subject of its own, "expiring soon" is about the files. "Suspect bob" may be a condition too.
+  const hasSubject = start <= 1 || !sentence.isAt(start, 'MISHAP') || sentence.isAt(start - 1, 'host');
+  return givesReason || (has('MISHAP') && hasSubject) || (has('HUNCH') && end > start + 2) ? end : undefined;
 }
 
 /** Remarks that explain a request, and are no part of it. */
@@ -61,14 +64,15 @@ export const ASIDES = [
     return end === undefined ? undefined : { value: sentence.text(at, end), end };
   }),
 
-  clause(`(${ASIDE} | USAGE)* (IN | REACHING)? percentage REMARK?`, {}),
-  clause('news &((ON hosts)? (END | STOP | COMMA | CLOSE | COLON | DASH))', {}, 4.5),
-  clause('news &path', (m) => (m.text.endsWith('了') && !/改|删|动/.test(m.text) ? {} : undefined), 4.5),
+  clause('SITUATION', REMARK_MADE, 0.3),
+  clause(`(${ASIDE} | USAGE)* (IN | REACHING)? percentage REMARK?`, REMARK_MADE),
+  clause('news &((ON hosts)? (END | STOP | COMMA | CLOSE | COLON | DASH))', REMARK_MADE, 4.5),
+  clause('news &path', (m) => (m.text.endsWith('了') && !/改|删|动/.test(m.text) ? REMARK_MADE : undefined), 4.5),
   // An aside between marks, such as "disk is full again!", made only of words that set no condition.
   clause(
     `&START ${ASIDE}* REMARK (${ASIDE} | REMARK)* !POSSESSIVE &(END | STOP | COMMA | CLOSE | COLON)`,
     // A lone adjective, as in "jobs (failed)", is a condition.
-    (m) => (/^[a-z]+(?:ed|ing|ous)$|^(?:slow|full|down|stuck|lost|wrong)$/i.test(m.text) ? undefined : {}),
+    (m) => (/^[a-z]+(?:ed|ing|ous)(?: soon)?$|^(?:slow|full|down|stuck|lost|wrong)$/i.test(m.text) ? undefined : {}),
     1.5,
   ),
 ];

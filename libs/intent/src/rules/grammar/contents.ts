@@ -107,7 +107,7 @@ export const CONTENTS = [
   })),
   // One looks 里 a directory for text, and 下 it for files.
   clause(
-    'IN? paths DIR? DEEP_INSIDE SEARCH INSIDE? !(fileName | KIND | LOGS) value &(END | STOP | COMMA)',
+    'IN? (paths DIR? DEEP_INSIDE SEARCH | FILE paths INSIDE (SEARCH | FIND)) INSIDE? !(fileName | KIND | LOGS) value &(END | STOP | COMMA)',
     (m) => ({ fields: { paths: m.get('paths') }, content: { pattern: m.get('value').text } }),
     2.5,
   ),

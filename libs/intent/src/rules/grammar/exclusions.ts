@@ -3,6 +3,7 @@ import { globOfValue, globsOfPart } from '../name-globs';
 import { clause, term, type Match } from '../production';
 import { ITS_NAME, LABELLED } from './notation';
 import { isDescriptive } from './values';
+import { endsInClause } from './commas';
 import { given } from './name-tests';
 
 const FOLDER = '((DIR | DIRS | SUBDIRS | PATH) TREE?)';
@@ -13,8 +14,9 @@ const MORE = `(COMMA? (AND | OR) &(THOSE | FILE | ${FOLDER}) ${LEAD} skipped)*`;
 
 const excluded = (globs: string[]): Meaning => ({ fields: { exclude: globs } });
 
-function skipped(m: Match): Meaning {
+function skipped(m: Match): Meaning | undefined {
   const globs = m.all('skipped').flat();
+  if (endsInClause(m, globs[0] ?? '')) return undefined;
   return globs.some((glob) => glob.includes('/')) ? { fault: 'inexpressible' } : excluded(globs);
 }
 
@@ -35,7 +37,7 @@ function partButNotPart(m: Match): Meaning | undefined {
 
 export const EXCLUSIONS = [
   // In "skip the tmp directory", tmp is a name and not an ending.
-  term('skipped', `${FOLDER} values (AND SUBDIRS)? | (values | forced) ${FOLDER} INSIDE? FILE?`, plainNames),
+  term('skipped', `${FOLDER} values (AND SUBDIRS)? | !mode (values | forced) ${FOLDER} INSIDE? FILE?`, plainNames),
   term('skipped', `(${FOLDER} (WITH &NAME)? | WITH)? names ${AFTER}`, (m) => m.get('names').globs, 0.15),
   term(
     'skipped',
@@ -43,7 +45,7 @@ export const EXCLUSIONS = [
     (m) => m.all('value').map(({ text }) => text.replace(/^\.\/|\/$/g, '')),
     -0.5,
   ),
-  term('skipped', `!(KIND FILE) values ${AFTER}`, plainNames, 0.1),
+  term('skipped', `!(KIND FILE | mode (DIRS | FILE)) values ${AFTER}`, plainNames, 0.1),
   term('skipped', `${FOLDER}? paths ${AFTER}`, (m) => m.get('paths')),
   term('skipped', 'KIND &fileName names FILE?', (m) => m.get('names').globs),
   // "The backup files ending in .bkp" are one set of files.
@@ -52,6 +54,7 @@ export const EXCLUSIONS = [
     '(KIND | LOGS) FILE? &(ENDS | STARTS | NAMED | WITH | MATCH) WITH? names',
     (m) => m.get('names').globs,
   ),
+  term('skipped', 'values (THESE_SEVERAL | count) (DIR | DIRS) INSIDE?', plainNames),
   term('skipped', 'DIR_NAME !FILE', (m) => [m.text]),
   term('skipped', 'LOGS FILE?', () => ['*.log']),
 

@@ -61,7 +61,7 @@ export const HOSTS = [
   ),
   term(
     'hosts',
-    `(value | forced) (${JOIN}? value)* HOST`,
+    `!REMARK (value | forced) (${JOIN}? !REMARK value)* HOST`,
     (m) => {
       const words = named(m);
       const { hosts } = m.context;

@@ -1,6 +1,7 @@
 import type { NameTest, Value } from '../meaning';
 import { globOfValue, globsOfPart, isFileName, isKnownEnding } from '../name-globs';
 import { term, type Match } from '../production';
+import { runsOn } from './commas';
 import { ITS_NAME, JOIN, LABELLED } from './notation';
 import { isPlainWord } from './values';
 
@@ -27,6 +28,9 @@ export function part(name: Exclude<NameTest['part'], 'kind'> | 'extension'): (m:
 const isBareChinese = ({ text, quoted }: Value): boolean => !quoted && /^\p{Script=Han}+$/u.test(text);
 
 export const kind = (globs: string[]): NameTest => ({ part: 'kind', globs });
+
+/** A comma between a name and an ending is a little more likely to part clauses than to join the two. */
+const isMixed = (m: Match): boolean => m.has('COMMA') && new Set(m.all('bareName').map((test) => test.part)).size > 1;
 
 export function anyOf(m: Match): NameTest {
   const tests = m.all('name', 'bareName');
@@ -143,7 +147,8 @@ export const NAME_TESTS = [
   term('name', `${ITS_NAME}? ENDS TILDE`, () => ({ part: 'suffix', globs: ['*~'] })),
   term('names', 'name', anyOf),
   term('names', 'name (FILE? COMMA? OR WITH? FILE? name)+', anyOf, 0.5),
-  term('names', `bareName (FILE? ${JOIN} bareName)+`, anyOf),
+  term('names', `bareName (FILE? ${JOIN} bareName)+`, (m) => (runsOn(m) || isMixed(m) ? undefined : anyOf(m))),
+  term('names', `bareName (FILE? ${JOIN} bareName)+`, (m) => (runsOn(m) ? undefined : anyOf(m)), 0.2),
   term(
     'names',
     'fileName fileName+',

@@ -125,6 +125,12 @@ export const PLACES = [
     noun: 'directory',
     cue: 'only',
   }),
+  clause('(CONTAIN_ALSO | ALONG) SYMLINK | &START SYMLINK INCLUDED', {}, 0.9),
+  clause(
+    '(CONTAIN_ALSO | ALONG) (DIRS | DIR &(END | STOP | COMMA)) | &START (DIRS | DIR) INCLUDED',
+    { fields: { type: 'any' } },
+    0.95,
+  ),
   // Both are what a search finds anyway.
   clause('REGULAR? FILE (AND | OR | SLASH) SYMLINK | SYMLINK (AND | OR | SLASH) REGULAR? FILE', noun('file')),
   clause('(NOT | EXCEPT) (DIRS (OR | AND) SYMLINK | SYMLINK (OR | AND) DIRS)', noun('regular')),

@@ -37,7 +37,7 @@ export const RANKING = [
     0.9,
   ),
   clause(
-    '(SORTED FILLER? BY? (SIZE | MODIFIED TIME? | TIME)? (COMMA | OPEN | WITH)?)? SORT FIRST | SORTED (BY | IN)? SORT | (BY (SIZE | MODIFIED TIME? | TIME))? SORT SORTED | BY (SIZE | MODIFIED TIME? | TIME) SORT',
+    '(SORTED FILLER? BY? (SIZE | MODIFIED TIME? | TIME)? (COMMA | OPEN | WITH)?)? SORT DASH? FIRST | SORTED (BY | IN)? SORT | (BY (SIZE | MODIFIED TIME? | TIME))? SORT SORTED | BY (SIZE | MODIFIED TIME? | TIME) SORT',
     (m) => ({ fields: { sort: m.word('SORT') as Sort } }),
     0.8,
   ),
@@ -48,7 +48,7 @@ export const RANKING = [
   clause('TOP count REGULAR? FILE? (BY | IN) (SIZE | MODIFIED TIME? | TIME)', (m) => ({
     fields: { ...ordered(m).fields, limit: m.get('count') },
   })),
-  clause('RECENT count (MODIFIED | CREATED | FILE MODIFIED)', (m) => ({
+  clause('RECENT count (MODIFIED | CREATED | FILE MODIFIED) | &LAST RECENT count &FILES', (m) => ({
     fields: { sort: 'newest', limit: m.get('count') },
   })),
   clause('&START SORTED &(FILE | names)', { cue: 'modified' }),

@@ -1,6 +1,7 @@
 import type { Atom } from '../atoms';
 import type { Value, ValueList } from '../meaning';
 import { scanned, term, type Match, type Sentence } from '../production';
+import { endsInClause, runsOn } from './commas';
 
 /** Classes whose words are as likely to be data as grammar. */
 const OPEN = new Set(
@@ -118,6 +119,7 @@ function chinesePhrase(start: number, sentence: Sentence, isDictated = false): n
 /** A comma also parts clauses, so it joins only values of one sort. */
 function listOf(m: Match): ValueList | undefined {
   const items = m.all('value', 'forced', 'phrase');
+  if (runsOn(m) || endsInClause(m, items[0]?.text ?? '')) return undefined;
   // In `starting with "a" and lying around`, the last word begins another clause.
   const [first, last] = [items[0], items.at(-1)];
   const hasVerb = /\band (?:ha[sv]e?|that|which|whose|are|is|were|was|do|does)\b/.test(m.text);

@@ -13,7 +13,7 @@ export const WORDING = [
   clause('ALSO', { cue: 'also' }, 0.25),
   clause('MORE', { cue: 'more' }),
   clause('AND', { cue: 'and' }, 0.3),
-  clause('GLUE | FILLER | SITUATION | COMMA | STOP | OPEN | CLOSE | DASH', {}, 0.3),
+  clause('GLUE | FILLER | COMMA | STOP | OPEN | CLOSE | DASH', {}, 0.3),
   // These say nothing, unless they say what sort of file.
   clause('IDLE !(FILE | DIR | DIRS | LOGS | KIND)', {}, 0.3),
   clause('&START GREETING &(STOP | COMMA)', {}, 0.3),
