@@ -39,6 +39,7 @@ describe('wording about output and case', () => {
 
 describe('parts of names', () => {
   expectQueries([
+    ['filenames containing 2031-04', { names: ['*2031-04*'] }],
     ['names starting with an underscore', { names: ['_*'] }],
     ['以数字结尾的文件', { names: ['*[0-9]'] }],
     ['files named invoice with any extension', { names: ['invoice.*'] }],
@@ -218,5 +219,9 @@ describe('questions', () => {
     ['top 4 files in /scans', { paths: ['/scans'], sort: 'largest', limit: 4 }],
   ]);
   expectDeclined('not-understood', ['what is a soft link', 'sgid 是什么']);
-  expectDeclined('change', ['/scans should be owned by mara', '*.tmp in /scans can go']);
+  expectDeclined('change', [
+    '/scans should be owned by mara',
+    '*.tmp in /scans can go',
+    '把 /cal 里的老地址都改成 a.example',
+  ]);
 });

@@ -3,7 +3,7 @@ import { contentOf, escapeRegex } from '../line-patterns';
 import type { Meaning, ValueList } from '../meaning';
 import { clause, type Match } from '../production';
 import { kind } from './name-tests';
-import { isDescriptive } from './values';
+import { isBareChinese, isDescriptive } from './values';
 
 const SOUGHT = '(texts | forced)';
 const LABEL = '(TEXT | REGEX | PATTERN | WHOLE_WORD)';
@@ -48,8 +48,8 @@ function labelled(m: Match): Meaning | undefined {
   if (mayBeGlob && (m.has('forced') || sought(m).items[0]?.text.startsWith('*'))) return undefined;
   // "Call" and "value" are labels only after a verb; "on call here" gives no text.
   const isWeak =
-    m.has('TEXT') && !m.has('WITH', 'MATCH', 'FOR') && !/word|string|text|phrase|\p{Script=Han}/u.test(m.word('TEXT'));
-  return isWeak && m.has('forced') ? undefined : holding(m);
+    m.has('TEXT') && !m.has('WITH', 'MATCH', 'FOR') && !/word|string|text|phrase|字|词|文本/.test(m.word('TEXT'));
+  return isWeak && (m.has('forced') || sought(m).items.some(isBareChinese)) ? undefined : holding(m);
 }
 
 function loose(m: Match): Meaning | undefined {

@@ -2,6 +2,7 @@ import type { GrammarSymbol } from '../pattern';
 import type { Production, Sentence } from '../production';
 import { ABILITIES } from './abilities';
 import { ASIDES } from './asides';
+import { CHINESE_TEXT } from './chinese-text';
 import { CONTENTS } from './contents';
 import { EXCLUSIONS } from './exclusions';
 import { HOSTS } from './hosts';
@@ -25,6 +26,7 @@ import { WORDING } from './wording';
  */
 const GRAMMAR = [
   NUMBERS,
+  CHINESE_TEXT,
   VALUES,
   PLACES,
   HOSTS,

@@ -3,7 +3,7 @@ import { globOfValue, globsOfPart, isFileName, isKnownEnding } from '../name-glo
 import { term, type Match } from '../production';
 import { runsOn } from './commas';
 import { ITS_NAME, JOIN, LABELLED } from './notation';
-import { isPlainWord } from './values';
+import { isBareChinese, isPlainWord } from './values';
 
 const A_NAME = `(${ITS_NAME} | DIR POSSESSIVE? NAME)`;
 const IN_NAME = `((IN | OF) ${A_NAME} | ${ITS_NAME} &(END | STOP | COMMA))`;
@@ -20,12 +20,10 @@ export function given(m: Match): Value[] {
 export function part(name: Exclude<NameTest['part'], 'kind'> | 'extension'): (m: Match) => NameTest | undefined {
   return (m) =>
     // Unquoted words make one name only as in My Documents.
-    m.has('phrase') && /^(?!\p{Script=Han})(?![A-Z]\w*(?: [A-Z\d][\w.]*)+$)/u.test(m.get('phrase').text)
+    m.has('phrase') && /^(?!\p{Script=Han}|\S+$)(?![A-Z]\w*(?: [A-Z\d][\w.]*)+$)/u.test(m.get('phrase').text)
       ? undefined
       : globsOfPart(name, given(m), m.has('values') && m.get('values').both);
 }
-
-const isBareChinese = ({ text, quoted }: Value): boolean => !quoted && /^\p{Script=Han}+$/u.test(text);
 
 export const kind = (globs: string[]): NameTest => ({ part: 'kind', globs });
 

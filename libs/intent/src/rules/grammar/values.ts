@@ -2,29 +2,8 @@ import type { Atom } from '../atoms';
 import type { Value, ValueList } from '../meaning';
 import { scanned, term, type Match, type Sentence } from '../production';
 import { endsInClause, runsOn } from './commas';
+import { CLOSED, OPEN } from './word-classes';
 
-/** Classes whose words are as likely to be data as grammar. */
-const OPEN = new Set(
-  `EXTENSION VERB_OR_ENDING VERB_OR_NOUN PARTY FILENAME PROGRAM KIND SUCH_FILES LOGS LOG_NAME TOPIC ERRORS ROOT FORMAT TIMEOUT SITUATION MONTH IDLE PLURAL_LOGS CASE_DETAIL SETTING DIR_NAME LAYOUT ABOUT_PRINT0 EXTRA TAG TOP_DIR AND_SO_ON REMARK ASIDE ORDER ENVIRONMENT HUNCH MISHAP PLAN ACCOUNT_NAME`.split(
-    ' ',
-  ),
-);
-/** Classes whose words are never data unless quoted. */
-const CLOSED = new Set(
-  'GLUE IN ON AND OR NOT WITH FOR TO BY LIKE EXCEPT STARTS ENDS CONTAIN MATCH REGEX BEYOND SPACES CHARACTERS ORDINARY'.split(
-    ' ',
-  ),
-);
-/** Classes at which unquoted Chinese text ends. */
-const AFTER_CHINESE = ['END', 'POSSESSIVE', 'COMMA', 'STOP', 'AT_START', 'AT_END', 'TEXT', 'OR', 'LEFT_OUT'];
-/** Classes whose words of two characters or more show that a stretch of Chinese is not all data. */
-const NOT_IN_CHINESE = new Set('FILE DIR RECENT AND INSIDE GLUE CONTAIN MODIFIED NAME SORT BEYOND'.split(' '));
-/** Classes whose words say what sort of text, as in 名字带日期, rather than give it. */
-const DESCRIBING = new Set([
-  ...CLOSED,
-  ...'FILE DIR NAME TEXT CONTENT TIME EXT PATTERN DAY DOT_WORD CONTAIN_ALSO'.split(' '),
-]);
-const MAX_PHRASE = 12;
 /** Classes whose words may go on a run of unquoted Latin text. */
 const IN_PHRASE = new Set(
   'TOPIC ERRORS LOG_NAME TIMEOUT HUNCH MISHAP PLAN ACCOUNT_NAME REMARK ASIDE PROGRAM SETTING LAYOUT ROOT'.split(' '),
@@ -49,6 +28,8 @@ const isLabel = (at: number, { atoms }: Sentence): boolean => atoms[at + 1]?.kin
 
 /** An unquoted word of letters only, which may as well be one that the vocabulary lacks. */
 export const isPlainWord = ({ text, quoted }: Value): boolean => !quoted && /^[A-Za-z][a-z]*$/.test(text);
+
+export const isBareChinese = ({ text, quoted }: Value): boolean => !quoted && /^\p{Script=Han}+$/u.test(text);
 
 /** An unquoted word that describes things, and so is unlikely to name one. */
 export const isDescriptive = ({ text, quoted }: Value): boolean =>
@@ -91,31 +72,6 @@ function latinPhrase(start: number, sentence: Sentence): number {
   return end > start + 1 ? end : start;
 }
 
-/** Unquoted Chinese text, which may run into a Latin ending as in 月报.xlsx. */
-function chinesePhrase(start: number, sentence: Sentence, isDictated = false): number {
-  const { atoms } = sentence;
-  const isGrammar = (at: number): boolean =>
-    sentence.classesAt(at).some((name) => {
-      const end = sentence.readings(name, at).at(-1)?.end ?? at;
-      if (at === start && isDictated) return end > at + 1 ? DESCRIBING.has(name) : CLOSED.has(name) && name !== 'IN';
-      if (at === start) return CLOSED.has(name) || (end > at + 1 && !OPEN.has(name));
-      if (name === 'ABOVE' || name === 'BELOW') return sentence.isAt(end, 'number');
-      return end > at + 1 && NOT_IN_CHINESE.has(name) && !(isDictated && name === 'SORT');
-    });
-  const endsWordFrom = (at: number): boolean =>
-    sentence.classesAt(at).some((name) => sentence.readings(name, at).some((word) => word.end === start + 1));
-  if (!isDictated && (endsWordFrom(start - 1) || endsWordFrom(start - 2))) return start;
-  let end = start;
-  while (atoms[end]?.kind === 'han' && end < start + MAX_PHRASE) {
-    if (end > start && sentence.classesAt(end).some((name) => AFTER_CHINESE.includes(name))) return end;
-    if (isGrammar(end)) return start;
-    end++;
-    if (atoms[end]?.start !== atoms[end - 1]?.end) return end;
-  }
-  const next = atoms[end];
-  return next?.kind === 'han' ? start : end + (next?.kind === 'word' ? (next.whole?.atoms ?? 0) : 0);
-}
-
 /** A comma also parts clauses, so it joins only values of one sort. */
 function listOf(m: Match): ValueList | undefined {
   const items = m.all('value', 'forced', 'phrase');
@@ -156,16 +112,9 @@ export const VALUES = [
       ? undefined
       : whole(atom, at, /^[a-z]/.test(atom.text) ? 3 : 2),
   ),
-  scanned('phrase', (atom, at, sentence) => {
-    const end = atom.kind === 'han' ? chinesePhrase(at, sentence) : latinPhrase(at, sentence);
-    const cost = atom.kind === 'han' ? 1 + end - at : 0.25;
-    return end > at ? { value: { text: sentence.text(at, end), quoted: false }, end, cost } : undefined;
-  }),
-  scanned('dictated', (atom, at, sentence) => {
-    const end = atom.kind === 'han' ? chinesePhrase(at, sentence, true) : at;
-    return end > at + 1
-      ? { value: { text: sentence.text(at, end), quoted: false }, end, cost: 3 + end - at }
-      : undefined;
+  scanned('phrase', (_, at, sentence) => {
+    const end = latinPhrase(at, sentence);
+    return end > at ? { value: { text: sentence.text(at, end), quoted: false }, end, cost: 0.25 } : undefined;
   }),
   term('phrase', 'MESSAGE', (m) => ({ text: m.text, quoted: false })),
   // A stock message may be part of a longer one, as in "Read timed out".
