@@ -146,7 +146,7 @@ export class Search {
     const answers = examine(context, batches, (batch, mount) =>
       context.pool.run('hits', { batch, filter, ...this.output.bounds() }, this.owner, mount),
     );
-    for await (const [chunks] of answers) await this.output.addChunks(chunks);
+    for await (const chunks of answers) await this.output.addChunks(chunks);
   }
 
   private asRun(first: WalkContext, filter: MetadataFilter): SearchRun {

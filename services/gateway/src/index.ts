@@ -20,6 +20,8 @@ export interface RunningGateway {
 export async function startGateway(settings: GatewaySettings): Promise<RunningGateway> {
   // By default V8 lets the heap grow to four times what is live, which thousands of open streams would turn into RSS.
   setFlagsFromString('--heap-growing-percent=50');
+  // Most of a search's way runs too seldom for V8 to compile it by itself.
+  setFlagsFromString('--always-sparkplug');
   const log = pino({ level: settings.logLevel ?? 'info' });
   const connections = new Connections(settings, throttledWarning(log, 'redis'));
   let closeApp: (() => Promise<void>) | undefined;

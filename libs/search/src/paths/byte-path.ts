@@ -32,7 +32,8 @@ export function fileBytesOf(path: BytePath): string | undefined {
 }
 
 export function joinPath(directory: BytePath, name: BytePath): BytePath {
-  return directory === '/' ? `/${name}` : `${directory}/${name}`;
+  // A template would call ToString on each part, for every directory of a walk.
+  return (directory === '/' ? '/' : directory + '/') + name;
 }
 
 export function baseName(path: BytePath): BytePath {

@@ -4,8 +4,8 @@ import { ListingCache } from '../cache/listing-cache';
 import type { EngineSettings } from '../engine-api';
 import { downloadFile } from '../files/download-file';
 import { previewFile } from '../files/preview-file';
-import { ENTRY_TYPES, namesOf, type EntryType } from '../names/segment';
-import { joinPath, type BytePath } from '../paths/byte-path';
+import { ENTRY_TYPES, type EntryType } from '../names/segment';
+import type { BytePath } from '../paths/byte-path';
 import { Search } from '../search';
 import type { Inotify } from '../sys/inotify';
 import { BackgroundIndex } from '../walk/background-index';
@@ -13,6 +13,7 @@ import { resolvePaths } from '../walk/resolve-paths';
 import { findStartPaths } from '../walk/start-paths';
 import { beginWalk, NO_REPORT, type EngineParts } from '../walk/walk-context';
 import { StartsWalk } from '../walk/walk-starts';
+import { groupsOf, placesIn } from '../workers/entry-batch';
 import type { WorkerPool } from '../workers/worker-pool';
 import type { Delivery, ToEngine } from './messages';
 import { post } from './post';
@@ -120,9 +121,9 @@ export class EngineServer {
     const context = beginWalk(this.parts, { signal: new AbortController().signal, turns: 0 }, NO_REPORT);
     const { starts } = await findStartPaths(context, {}, { contents: false });
     for await (const { batch } of new StartsWalk(context, starts, { types: [type], localOnly: true }).batches()) {
-      yield batch.entries.flatMap((entries, group) =>
-        namesOf(entries).map((name) => joinPath(batch.directories[group]!, name)),
-      );
+      yield groupsOf(batch)
+        .flatMap(placesIn)
+        .map(({ realPath }) => realPath);
     }
   }
 }

@@ -36,5 +36,5 @@ export async function measureTotals(
   const answers = examine(context, batches, (batch, mount) =>
     context.pool.run('usage', { batch, filter, depth, countsDirectories: !isWhole }, context.owner, mount),
   );
-  for await (const [usage] of answers) totals.add(usage);
+  for await (const usage of answers) totals.add(usage);
 }

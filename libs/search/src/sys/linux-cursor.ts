@@ -15,6 +15,7 @@ const PATH_MAX = 4_096;
 const MOST_OPEN = 48;
 /** A path is looked up from an open directory at most about this many bytes above its end. */
 const PEEK_REACH = 40;
+const LONGEST_COPY_BY_LOOP = 36;
 const DOT = 0x2e;
 const SLASH = 0x2f;
 const WORD = 2 ** 32;
@@ -29,7 +30,8 @@ function foldInode(device: number, low: number, high: number): number {
 }
 
 function copyName(text: BytePath, start: number, end: number, target: Buffer, offset: number): void {
-  for (let at = start; at < end; at++) target[offset + at - start] = text.charCodeAt(at);
+  if (end - start > LONGEST_COPY_BY_LOOP) target.write(text.slice(start, end), offset, 'latin1');
+  else for (let at = start; at < end; at++) target[offset + at - start] = text.charCodeAt(at);
   target[offset + end - start] = 0;
 }
 

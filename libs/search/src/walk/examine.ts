@@ -1,17 +1,17 @@
 import type { Mount } from '../sys/mount-table';
-import { packEntries, shownPath, type PackedEntries } from '../workers/entry-batch';
+import { groupsOf, shownPath, type EntryBatch } from '../workers/entry-batch';
 import type { Examined } from '../workers/jobs';
 import { StalledMount } from '../workers/worker-pool';
 import type { MountBatch, WalkContext } from './walk-context';
 
 /** Has workers examine the batches, several at a time, and yields their answers as they come. */
-export async function* examine<Value>(
+export async function* examine<Value extends object>(
   { pool, cache, report, owner }: WalkContext,
   batches: AsyncIterable<MountBatch>,
-  job: (batch: PackedEntries, mount: Mount) => Promise<Examined<Value>>,
-): AsyncGenerator<[Value, MountBatch]> {
+  job: (batch: EntryBatch, mount: Mount) => Promise<Examined<Value>>,
+): AsyncGenerator<Value> {
   const iterator = batches[Symbol.asyncIterator]();
-  const answers: [Value, MountBatch][] = [];
+  const answers: Value[] = [];
   let running = 0;
   let walk: 'paused' | 'going' | 'over' = 'paused';
   let failure: { error: unknown } | undefined;
@@ -22,16 +22,14 @@ export async function* examine<Value>(
   const run = async (picked: MountBatch): Promise<void> => {
     running++;
     try {
-      const { value, unreadable, lively } = await job(packEntries(picked.batch), picked.mount);
+      const { value, unreadable, lively } = await job(picked.batch, picked.mount);
       for (const path of unreadable) report.skip('unreadable', path);
       for (const group of lively) cache.lively.note(picked.owners?.[group]);
-      answers.push([value, picked]);
+      answers.push(value);
     } catch (error) {
       if (!(error instanceof StalledMount)) throw error;
-      const [start] = picked.batch.starts;
-      const [directory] = picked.batch.directories;
-      if (start && directory)
-        report.skip('mount', directory.length < start.realPath.length ? start.path : shownPath(start, directory));
+      const { start, directory } = groupsOf(picked.batch)[0]!;
+      report.skip('mount', directory.length < start.realPath.length ? start.path : shownPath(start, directory));
     }
     running--;
   };

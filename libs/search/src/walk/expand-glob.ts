@@ -1,7 +1,7 @@
 import { NameFilter } from '../names/name-filter';
-import { ENTRY_TYPES, namesOf } from '../names/segment';
+import { ENTRY_TYPES } from '../names/segment';
 import { joinPath, namesBelow, namesIn, toText, type BytePath } from '../paths/byte-path';
-import { shownPath } from '../workers/entry-batch';
+import { groupsOf, placesIn } from '../workers/entry-batch';
 import type { Admission } from './admission';
 import { StartsWalk, type Selection } from './walk-starts';
 
@@ -59,9 +59,6 @@ async function* matchBelow(
   const deeper = selection.maxDepth ? [] : (await admission.admit(descents.map(({ to }) => to))).starts;
   const listed = [...starts, ...deeper].filter(({ type }) => type === ENTRY_TYPES.directory);
   for await (const { batch } of new StartsWalk(admission.context, listed, selection).batches()) {
-    for (const [group, start] of batch.starts.entries()) {
-      const directory = shownPath(start, batch.directories[group]!);
-      for (const name of namesOf(batch.entries[group]!)) yield [start.path, joinPath(directory, name)];
-    }
+    for (const group of groupsOf(batch)) for (const { path } of placesIn(group)) yield [group.start.path, path];
   }
 }

@@ -6,7 +6,7 @@ import { entriesStart, type Entries, type Segment } from '../names/segment';
 import { baseName, parentOf, type BytePath } from '../paths/byte-path';
 import { isGone } from '../sys/directory-cursor';
 import type { Mount } from '../sys/mount-table';
-import { shownPath, type EntryBatch, type Place } from '../workers/entry-batch';
+import { packBatch, shownPath, type Place } from '../workers/entry-batch';
 import { HeadStart } from './head-start';
 import type { MountBatch, WalkContext } from './walk-context';
 
@@ -76,7 +76,7 @@ export class MountWalk {
       if (this.failure) throw this.failure.error;
       const picked = this.advance(performance.now() + SLICE_MS);
       this.startReads();
-      if (picked.batch.entries.length) yield picked;
+      if (picked) yield picked;
       if (this.failure || this.hasWorkAtHand()) await nextTurn();
       else if (this.reads.size) await Promise.race(this.reads);
       else if (!this.unread.length) return;
@@ -87,9 +87,10 @@ export class MountWalk {
     return this.reached.length > 0 || this.segments.length > 0;
   }
 
-  private advance(deadline: number): MountBatch {
+  private advance(deadline: number): MountBatch | undefined {
     const { filter, start, mount } = this.plan;
-    const batch: EntryBatch = { directories: [], entries: [], starts: [] };
+    const paths: BytePath[] = [];
+    const picked: Entries[] = [];
     const owners: Directory[] = [];
     for (let bytes = 0; bytes < BATCH_BYTES && this.hasWorkAtHand();) {
       if (this.segments.length % SEGMENTS_BETWEEN_CLOCKS === 0 && performance.now() >= deadline) break;
@@ -99,13 +100,12 @@ export class MountWalk {
       if (!directory || selected === '' || (!this.isAhead && this.headStart.hasTaken(directory))) continue;
       const path = this.trail.pathOf(directory);
       const entries = this.plan.without(path, selected);
-      batch.directories.push(path);
-      batch.entries.push(entries);
-      batch.starts.push(start);
+      paths.push(path);
+      picked.push(entries);
       owners.push(directory);
       bytes += entries.length + DIRECTORY_BYTES;
     }
-    return { mount, batch, owners };
+    return owners.length ? { mount, batch: packBatch([start], paths, picked), owners } : undefined;
   }
 
   private findSegments(): void {

@@ -3,7 +3,7 @@ import { ENTRY_TYPES, packEntry, type Entries, type EntryType } from '../names/s
 import { baseName, isWithin, joinPath, parentOf, type BytePath } from '../paths/byte-path';
 import { isGone } from '../sys/directory-cursor';
 import type { Mount } from '../sys/mount-table';
-import { shownPath, type EntryBatch, type Place } from '../workers/entry-batch';
+import { batchOf, shownPath, type EntryGroup, type Place } from '../workers/entry-batch';
 import { StalledMount } from '../workers/worker-pool';
 import { MountWalk } from './mount-walk';
 import { resolvePaths } from './resolve-paths';
@@ -108,7 +108,7 @@ export class StartsWalk {
     for (const [mount, starts] of byMount) {
       for (const left = [...starts]; left.length;) {
         const part = left.splice(0, STARTS_PER_BATCH);
-        yield { mount, batch: batchOf(part.map((start) => [start, start.realPath, start.type])) };
+        yield { mount, batch: batchOf(part.map((start) => groupOf(start, start.realPath, start.type))) };
       }
     }
   }
@@ -162,7 +162,7 @@ export class StartsWalk {
       const realPath = joinPath(directory, name);
       if (this.ownPaths.has(realPath)) return '';
       if (!mayEnter(this.context, realPath)) this.skipMount(start, realPath);
-      else this.remoteEntries.push({ mount: this.mountOf(realPath), batch: batchOf([[start, realPath, type]]) });
+      else this.remoteEntries.push({ mount: this.mountOf(realPath), batch: batchOf([groupOf(start, realPath, type)]) });
       return '';
     });
   }
@@ -181,10 +181,6 @@ function addTo<Key, Value>(sets: Map<Key, Set<Value>>, key: Key, value: Value): 
   sets.set(key, (sets.get(key) ?? new Set<Value>()).add(value));
 }
 
-function batchOf(entries: [start: Place, realPath: BytePath, type: EntryType][]): EntryBatch {
-  return {
-    directories: entries.map(([, realPath]) => parentOf(realPath)),
-    entries: entries.map(([, realPath, type]) => packEntry(type, baseName(realPath))),
-    starts: entries.map(([start]) => start),
-  };
+function groupOf(start: Place, realPath: BytePath, type: EntryType): EntryGroup {
+  return { start, directory: parentOf(realPath), entries: packEntry(type, baseName(realPath)) };
 }

@@ -1,5 +1,5 @@
-import type { Entries } from '../names/segment';
-import type { BytePath } from '../paths/byte-path';
+import { namesOf, type Entries } from '../names/segment';
+import { joinPath, type BytePath } from '../paths/byte-path';
 
 /** A path as it is reported, and where it really is. */
 export interface Place {
@@ -7,37 +7,51 @@ export interface Place {
   realPath: BytePath;
 }
 
-/** Picked entries of some directories on one mount. The three lists run in parallel. */
+/** Picked entries of one directory, which a walk from `start` came to. */
+export interface EntryGroup {
+  start: Place;
+  directory: BytePath;
+  entries: Entries;
+}
+
+/** Groups on one mount, at least one. As two long strings, they cost a thread and the collector least. */
 export interface EntryBatch {
-  directories: BytePath[];
-  entries: Entries[];
+  /** Joined by NULs, which no path holds. */
+  directories: string;
+  /** Joined by slashes, which no name holds. */
+  entries: string;
+  /** Of each group, or one for all. */
   starts: Place[];
 }
 
-/** The same on its way to a thread. Two long strings are cloned several times faster than thousands of short ones. */
-export interface PackedEntries {
-  directories: string;
-  entries: string;
-  starts: Place[] | Place;
+export function packBatch(starts: Place[], directories: BytePath[], entries: Entries[]): EntryBatch {
+  return { starts, directories: directories.join('\0'), entries: entries.join('/') };
 }
 
-/** No path holds a NUL, and no name a slash. */
-export function packEntries({ directories, entries, starts }: EntryBatch): PackedEntries {
-  const [first] = starts;
-  const isOneStart = first && starts.every((start) => start === first);
-  return { directories: directories.join('\0'), entries: entries.join('/'), starts: isOneStart ? first : starts };
+export function batchOf(groups: EntryGroup[]): EntryBatch {
+  return packBatch(
+    groups.map(({ start }) => start),
+    groups.map(({ directory }) => directory),
+    groups.map(({ entries }) => entries),
+  );
 }
 
-export function unpackEntries(packed: PackedEntries): EntryBatch {
-  const { starts } = packed;
-  const directories = packed.directories.split('\0');
-  return {
-    directories,
-    entries: packed.entries.split('/'),
-    starts: Array.isArray(starts) ? starts : directories.map(() => starts),
-  };
+export function groupsOf({ starts, directories, entries }: EntryBatch): EntryGroup[] {
+  const picked = entries.split('/');
+  return directories
+    .split('\0')
+    .map((directory, at) => ({ start: starts[starts.length > 1 ? at : 0]!, directory, entries: picked[at]! }));
 }
 
 export function shownPath(start: Place, realPath: BytePath): BytePath {
   return start.path === start.realPath ? realPath : start.path + realPath.slice(start.realPath.length);
+}
+
+export function placeOf({ start, directory }: EntryGroup, name: BytePath): Place {
+  const realPath = joinPath(directory, name);
+  return { path: shownPath(start, realPath), realPath };
+}
+
+export function placesIn(group: EntryGroup): Place[] {
+  return namesOf(group.entries).map((name) => placeOf(group, name));
 }

@@ -7,7 +7,7 @@ import type { MetadataFilter } from '../results/metadata-filter';
 import type { DirectoryCursor } from '../sys/directory-cursor';
 import type { Inotify } from '../sys/inotify';
 import type { MountTable } from '../sys/mount-table';
-import type { PackedEntries } from './entry-batch';
+import type { EntryBatch, Place } from './entry-batch';
 
 export interface ReadTarget {
   path: BytePath;
@@ -46,7 +46,7 @@ export interface Resolution {
 }
 
 export interface StatJob {
-  batch: PackedEntries;
+  batch: EntryBatch;
   filter: MetadataFilter;
 }
 
@@ -84,7 +84,7 @@ export interface Jobs {
   resolve(job: { paths: BytePath[]; realRoots: BytePath[]; remoteMount?: BytePath }): Resolution[];
   accounts(job: { users: (string | number)[]; groups: (string | number)[] }): (number | undefined)[][];
   hits(job: StatJob & { most: number; cutoff?: Cutoff }): Examined<HitChunk[]>;
-  filter(job: StatJob): Examined<[group: number, name: BytePath][]>;
+  filter(job: StatJob): Examined<Place[]>;
   sift(job: SiftJob): Sifted;
   usage(job: StatJob & { depth: number; countsDirectories: boolean }): Examined<UsageResult>;
 }
