@@ -11,6 +11,7 @@ const KEY_START = new RegExp(KEY_STARTS.join('|'), 'g');
 const KEY_END = /END [A-Z0-9 ]{0,40}PRIVATE KEY|Private-MAC: /;
 /** A kubeconfig holds its key in base64, in which five dashes start so. */
 const ENCODED_KEY = /client-key-data["']?: *["']?LS0tLS/;
+const AWS_MARK = 'ws_secret_access_key';
 const AWS_KEY = /aws_secret_access_key *= *[A-Za-z0-9+/]{40}/;
 const PASSWORD_HASH = /(?:^|\0|\xef\xbb\xbf)(?:# ?)?[\w.@$-]{1,64}:!{0,2}\$(?:[156y7]|2[abxy]|gy|apr1)\$[\w./$=]{20}/m;
 const HASH_MARK = /[:!]\$\w{1,4}\$/;
@@ -34,7 +35,9 @@ export function keyAfter(line: string, isInKey: boolean): 'starts' | 'continues'
 }
 
 /** Whether text shows a private key, a cloud credential or a table of password hashes. */
-export function holdsSecret(text: string): boolean {
-  if (holdsKey(text) || (text.includes('ws_secret_access_key') && AWS_KEY.test(text))) return true;
-  return text.includes('$') && HASH_MARK.test(text) && PASSWORD_HASH.test(text);
+export function holdsSecret(bytes: string | Buffer): boolean {
+  if (!mayHoldKey(bytes) && !bytes.includes('$') && !bytes.includes(AWS_MARK)) return false;
+  const text = bytes.toString('latin1');
+  if (holdsKey(text) || (text.includes(AWS_MARK) && AWS_KEY.test(text))) return true;
+  return HASH_MARK.test(text) && PASSWORD_HASH.test(text);
 }

@@ -1,7 +1,7 @@
 import { LIMITS, type HostContent, type HostQuery } from '@fleetfind/contracts';
 import { makeTree, removeTrees } from '@fleetfind/testkit';
-import { createHash } from 'node:crypto';
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { chmodSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { addDirectory, searchContents, type Files } from '../testing/content-search';
 import { runTool } from '../testing/gnu-tools';
@@ -151,15 +151,35 @@ it('spreads many long lines over batches of bounded size', async () => {
 
 it('hashes the stored bytes, and with content only files that match', async () => {
   const files = { a: 'listen 443\n', 'b.gz': gzipSync('listen 80\n'), big: 'y'.repeat(500_000), empty: '' };
-  const digests = Object.entries(files).map(([name, bytes]) => [
-    name,
-    { sha256: createHash('sha256').update(bytes).digest('hex') },
-  ]);
+  const digests = Object.entries(files).map(([name, bytes]) => [name, { sha256: hash('sha256', bytes) }]);
   const expected = Object.fromEntries(digests) as Record<string, object>;
   expect((await search(files, undefined, { hash: true })).details).toEqual(expected);
   expect((await search(files, { pattern: '443' }, { hash: true })).details).toEqual({
     a: expect.objectContaining(expected.a),
   });
+});
+
+it('hashes many small files as it hashes one, and no secret among them', async () => {
+  const files = Object.fromEntries(Array.from({ length: 600 }, (_, index) => [`名 ${index}`, 'x'.repeat(index)]));
+  const secrets = { '.env': '', users: `a:$6$salt$${'x'.repeat(86)}\n` };
+  const directory = addDirectory(root, { ...files, ...secrets });
+  symlinkSync(directory, `${directory}-link`);
+  const many = await searchContents(engine, `${directory}-link`, undefined, { hash: true });
+  const one = await engine.search({ paths: [`${directory}-link/名 7`], hash: true });
+  expect(many.hits).toContainEqual(one.hits[0]);
+  expect(many.skips).toEqual(['secret .env', 'secret users']);
+  const digests = Object.entries(files).map(([name, text]) => [name, { sha256: hash('sha256', text) }]);
+  expect(many.details).toEqual(Object.fromEntries(digests));
+});
+
+it('reads the rest of a group itself when ripgrep dies on one file', async () => {
+  const log = `${'filler\n'.repeat(100_000)}needle\n`;
+  const logs = Object.fromEntries(Array.from({ length: 12 }, (_, index) => [index, log]));
+  const { matches, state } = await search(
+    { ...logs, '5-long': `${'x'.repeat(2 ** 27)}\nneedle\n` },
+    { pattern: 'needle' },
+  );
+  expect([state, Object.values(matches).map(({ length }) => length)]).toEqual(['complete', Array(13).fill(1)]);
 });
 
 it.each<[HostContent, RegExp]>([

@@ -1,4 +1,5 @@
 import type { LineScan } from './line-scan';
+import { FIRST_CHUNK_BYTES } from './reading/file-chunks';
 import { stepBack } from './reading/step-back';
 import type { LinePlace } from './reading/text-file';
 
@@ -8,14 +9,12 @@ export interface Located {
   hasMore: boolean;
 }
 
-const LINE_START_BYTES = 4_096;
-
 /** Where reading must start for a line to get its context and its entry's time. */
 async function startFor(scan: LineScan, place: LinePlace, floor: number): Promise<LinePlace> {
   const { context = 0 } = scan.options;
   let hasTime = !scan.tracksEntries;
   if (!hasTime) {
-    const bytes = await scan.text.file.read(place.offset, LINE_START_BYTES);
+    const bytes = await scan.text.file.read(place.offset, FIRST_CHUNK_BYTES);
     hasTime = scan.timeOf(bytes.subarray(0, bytes.indexOf('\n') + 1 || undefined)) !== undefined;
   }
   if (hasTime && context === 0) return place;

@@ -7,8 +7,6 @@ import type { DownloadSink } from '../engine-api';
 import { withRequestedFile } from './with-requested-file';
 
 const DOWNLOAD_CHUNK_BYTES = 512 * 1024;
-/** Sent chunks are garbage that V8 hardly notices, as they lie outside its heap. */
-const CHUNKS_BETWEEN_COLLECTIONS = 8;
 /** Far more than a decompressor takes in before it gives out. A smaller file is checked whole before it is begun. */
 const CHECKED_AHEAD_BYTES = 16 * 1024 * 1024;
 
@@ -44,14 +42,13 @@ export function downloadFile(
   return withRequestedFile(policy, task, signal, async (text) => {
     const { size } = text.file.stats;
     const check = new KeyCheck(text);
-    let [sent, chunks] = [0, 0];
+    let sent = 0;
     try {
       await check.clear(0);
       await sink.opened(size);
       for await (const bytes of rawBytes(text.file, DOWNLOAD_CHUNK_BYTES)) {
         await check.clear((sent += bytes.length));
         await sink.bytes(bytes);
-        if (++chunks % CHUNKS_BETWEEN_COLLECTIONS === 0) globalThis.gc?.({ type: 'minor' });
       }
     } finally {
       await check.close();

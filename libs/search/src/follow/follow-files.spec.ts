@@ -157,3 +157,13 @@ it('refuses more files than it can hold open', async () => {
     reason: expect.stringContaining('At most 1000 files'),
   });
 });
+
+it('withholds a private key that is written to a long log, though it began before the follow', async () => {
+  const [header, footer] = ['BEGIN', 'END'].map((word) => `-----${word} PRIVATE KEY-----\n`);
+  const { log, settle, stop } = await follow({ 'app.log': `${'old\n'.repeat(300_000)}${header}first\n` });
+  appendFileSync(log, `second\n${footer}between\n${header}`);
+  await settle();
+  appendFileSync(log, `third\n${footer}after\n`);
+  const { texts, skipped } = await stop();
+  expect([texts, skipped]).toEqual([['between', 'after'], [{ reason: 'secret', count: 1, samples: [log] }]]);
+});

@@ -5,31 +5,45 @@ import type { OpenFile } from '../../access/open-file';
 import { Refusal } from '../../access/refusal';
 import { HEAD_BYTES, rawBytes } from './file-chunks';
 import { compressionOf, type Compression } from './formats';
-import { inflate, INPUT_BYTES, type Source } from './inflate';
+import { inflate } from './inflate';
 
+const INPUT_BYTES = 128 * 1024;
 /** Rotation that is set up wrongly compresses a file again. A file can also be made to unpack to itself. */
 const MOST_LAYERS = 4;
 
 /**
- * Unpacks every layer. The first chunk holds the whole head. Ends with a `corrupt` refusal after giving all that
- * lies before any damage.
+ * Unpacks every layer. The first chunk holds the whole head, and each is good only until the next is asked for. Ends
+ * with a `corrupt` refusal after giving all that lies before any damage.
  */
-export async function* decompress(file: OpenFile, outermost: Compression): AsyncGenerator<Buffer> {
-  let source: Source = () => rawBytes(file, INPUT_BYTES);
-  let compression: Compression | undefined = outermost;
-  for (let layer = 0; compression; layer++) {
-    if (layer === MOST_LAYERS) throw new Refusal('unreadable', 'That file is compressed too many times. Download it.');
-    const [packed, { command }] = [source, compression];
-    source = (): AsyncGenerator<Buffer> =>
-      withWholeHead(command ? runDecompressor(packed, command, file.signal) : inflate(packed, file.stats.size));
-    let isFirst = true;
-    for await (const bytes of source()) {
-      if (isFirst) compression = compressionOf(bytes);
-      if (compression) break;
-      isFirst = false;
-      yield bytes;
+export function decompress(file: OpenFile, outermost: Compression): AsyncGenerator<Buffer> {
+  return unpack(rawBytes(file, INPUT_BYTES), outermost, file.signal, MOST_LAYERS);
+}
+
+async function* unpack(
+  packed: AsyncIterable<Buffer>,
+  { command }: Compression,
+  signal: AbortSignal,
+  layersLeft: number,
+): AsyncGenerator<Buffer> {
+  const chunks = withWholeHead(command ? runDecompressor(packed, command, signal) : inflate(packed));
+  try {
+    const head = (await chunks.next()).value as Buffer;
+    const inner = compressionOf(head);
+    if (!inner) {
+      yield head;
+      return yield* chunks;
     }
+    if (layersLeft === 1) throw new Refusal('unreadable', 'That file is compressed too many times. Download it.');
+    yield* unpack(copiesOf(head, chunks), inner, signal, layersLeft - 1);
+  } finally {
+    await chunks.return(undefined);
   }
+}
+
+/** A decompressor may keep its input. */
+async function* copiesOf(first: Buffer, rest: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  yield Buffer.from(first);
+  for await (const bytes of rest) yield Buffer.from(bytes);
 }
 
 /** Gives at least one chunk, even before damage. */
@@ -38,7 +52,7 @@ async function* withWholeHead(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buf
   try {
     for await (const bytes of chunks) {
       const joined: Buffer = head?.length ? Buffer.concat([head, bytes]) : bytes;
-      head = head && joined.length < HEAD_BYTES ? joined : undefined;
+      head = head && joined.length < HEAD_BYTES ? Buffer.from(joined) : undefined;
       if (!head) yield joined;
     }
   } catch (error) {
@@ -49,7 +63,7 @@ async function* withWholeHead(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buf
 }
 
 async function* runDecompressor(
-  source: Source,
+  packed: AsyncIterable<Buffer>,
   [program, ...flags]: NonNullable<Compression['command']>,
   signal: AbortSignal,
 ): AsyncGenerator<Buffer> {
@@ -66,7 +80,7 @@ async function* runDecompressor(
   let sourceFailure: unknown;
   async function* untilFailure(): AsyncGenerator<Buffer> {
     try {
-      yield* source();
+      yield* packed;
     } catch (error) {
       sourceFailure = error;
     }

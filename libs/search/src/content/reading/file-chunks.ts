@@ -10,7 +10,8 @@ export interface Chunk {
 export const CHUNK_BYTES = 120 * 1024;
 /** How much of a file's start is looked at for secrets, NULs and its encoding. */
 export const HEAD_BYTES = 32 * 1024;
-const FIRST_CHUNK_BYTES = 4 * 1024;
+/** Small enough to come from Node's pool of buffers. */
+export const FIRST_CHUNK_BYTES = 2 * 1024;
 const PAGE_OF_NULS = Buffer.alloc(4 * 1024);
 const SECTOR_BYTES = 512;
 /** Without SEEK_DATA, holes have to be read. */

@@ -22,7 +22,8 @@ export class KeyMask {
     const withheld = new Set<number>();
     for (let start = 0, end; start < text.length; start = end) {
       end = text.indexOf('\n', start) + 1 || text.length;
-      if (!this.hides(text.slice(start, end), text[end] === '\0') && !this.hidesRestOfLine) continue;
+      if (!this.hides(text.slice(start, end), (block.bytes[end] ?? block.next) === 0) && !this.hidesRestOfLine)
+        continue;
       withheld.add(start);
       bytes.fill('*', start, end - Number(text[end - 1] === '\n'));
     }

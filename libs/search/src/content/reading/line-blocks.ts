@@ -18,6 +18,8 @@ export interface Block {
   /** Where the next block starts, unless this is a piece that more follow. */
   end: number;
   piece?: 'first' | 'middle' | 'last';
+  /** The byte after it, if that has been read. */
+  next?: number;
   /** Where the lines start that belong to a private key, and have been overwritten. */
   withheld?: Set<number>;
   endsInKey?: boolean;
@@ -64,11 +66,12 @@ export class LineAssembler {
       const unfinished = bytes.length - last - 1;
       const isJoined = this.heldBytes > 0 || end - bytes.length !== this.lineStart;
       const first = isJoined ? bytes.indexOf(NEWLINE) + 1 : 0;
-      if (first) blocks.push(this.endLine(bytes.subarray(0, first), end - bytes.length + first));
-      if (first <= last) blocks.push(this.endLine(bytes.subarray(first, last + 1), end - unfinished));
+      if (first) blocks.push(this.endLine(bytes.subarray(0, first), end - bytes.length + first, bytes[first]));
+      if (first <= last) blocks.push(this.endLine(bytes.subarray(first, last + 1), end - unfinished, bytes[last + 1]));
       bytes = withoutLeadingNuls(bytes.subarray(last + 1));
     }
-    if (bytes.length) this.held.push(bytes);
+    // The chunk's buffer may be used again.
+    if (bytes.length) this.held.push(Buffer.from(bytes));
     this.heldBytes += bytes.length;
     if (this.heldBytes > (this.inPieces ? PIECE_BYTES : LONGEST_WHOLE_LINE)) this.cutPieces(blocks);
     return blocks;
@@ -79,9 +82,9 @@ export class LineAssembler {
     return this.heldBytes ? [this.endLine(Buffer.alloc(0), this.end)] : [];
   }
 
-  private endLine(rest: Buffer, end: number): Block {
+  private endLine(rest: Buffer, end: number, next?: number): Block {
     const bytes = this.heldBytes ? Buffer.concat([...this.held, rest]) : rest;
-    const block: Block = { bytes, offset: this.lineStart, end, piece: this.inPieces ? 'last' : undefined };
+    const block: Block = { bytes, offset: this.lineStart, end, next, piece: this.inPieces ? 'last' : undefined };
     [this.held, this.heldBytes, this.inPieces, this.lineStart] = [[], 0, false, end];
     return block;
   }

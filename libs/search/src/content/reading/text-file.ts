@@ -84,8 +84,7 @@ export class TextFile implements Reading {
     this.encoding = encodingToConvert(head, this.askedEncoding);
     // The stored bytes are checked too, so that no choice of encoding can disguise a key.
     const readings = this.encoding ? [converterFrom(this.encoding)(head), head] : [head];
-    if (readings.some((bytes) => holdsSecret(bytes.toString('latin1'))) && !this.isReleased())
-      throw new Refusal('secret');
+    if (readings.some(holdsSecret) && !this.isReleased()) throw new Refusal('secret');
     return traitsOf(readings[0]!, !this.compression && !this.encoding);
   }
 
