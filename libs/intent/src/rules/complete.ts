@@ -49,6 +49,7 @@ function widenConfiguration({ query, content }: Draft): void {
 function placeCounting({ query, content, cues }: Draft, searchesLines: boolean): void {
   if (cues.has('count') && searchesLines) content.count = true;
   else if (cues.has('count') && query.type !== 'directory') query.totals ??= { by: 'host' };
+  if (query.sort && cues.has('one')) query.limit ??= 1;
   if (query.sort === 'largest' && query.type === 'directory') {
     // A directory's own size says nothing; what it holds does.
     query.totals = { by: 'directory' };
@@ -81,7 +82,7 @@ function placeComplaint({ query, content, cues }: Draft): void {
   if (!cues.has('complaint')) return;
   const { pattern = '' } = content;
   const weighsFiles = query.sort === 'largest' || Boolean(query.minSize ?? query.totals) || cues.has('big');
-  if (weighsFiles && /space/i.test(pattern)) delete content.pattern;
+  if (weighsFiles && !query.names && /space/i.test(pattern)) delete content.pattern;
   else if (weighsFiles || (query.owner ?? query.group ?? query.perm ?? query.not))
     throw new Refusal('conflict', pattern);
   else cues.add('events');

@@ -201,6 +201,8 @@ describe('commas', () => {
     ['excluding .hg and __pycache__, py files', { exclude: ['.hg', '__pycache__'], names: ['*.py'] }],
     ['files except png, tiff files', { exclude: ['*.png', '*.tiff'] }],
     ['wavs, all mix-* boxes', { names: ['*.wav'], hosts: ['mix-*'] }],
+    ['属主是 mara 的目录 /cal 下', { owner: 'mara', type: 'directory', paths: ['/cal'] }],
+    ['ignore dist and tmp, py files', { exclude: ['dist', 'tmp'], names: ['*.py'] }],
     ['rota*, symlinks too', { names: ['rota*'] }],
   ]);
 });
@@ -216,6 +218,8 @@ describe('questions', () => {
   expectQueries([
     ['which directory in /scans has the most files', { paths: ['/scans'], totals: { by: 'directory' } }],
     ['/scans 下哪个目录文件最多', { paths: ['/scans'], totals: { by: 'directory' } }],
+    ['which file in /scans is the oldest', { paths: ['/scans'], sort: 'oldest', limit: 1 }],
+    ['the 4 files in /scans with the largest size', { paths: ['/scans'], sort: 'largest', limit: 4 }],
     ['top 4 files in /scans', { paths: ['/scans'], sort: 'largest', limit: 4 }],
   ]);
   expectDeclined('not-understood', ['what is a soft link', 'sgid 是什么']);

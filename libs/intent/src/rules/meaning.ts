@@ -42,6 +42,7 @@ export type Noun = 'file' | 'regular' | 'directory' | 'symlink';
 export type Cue =
   | 'and'
   | 'top'
+  | 'one'
   | 'complaint'
   | 'remark'
   | 'find'

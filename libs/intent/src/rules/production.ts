@@ -102,6 +102,10 @@ export class Match {
     return this.taken.findLast(({ symbol }) => symbols.includes(symbol))?.symbol;
   }
 
+  isPrecededBy(...symbols: string[]): boolean {
+    return this.sentence.isAt(this.start - 1, ...symbols);
+  }
+
   isFollowedBy(...symbols: string[]): boolean {
     return this.sentence.isAt(this.trail.at, ...symbols);
   }

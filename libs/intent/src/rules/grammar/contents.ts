@@ -135,15 +135,11 @@ export const CONTENTS = [
   ),
   clause('literal (OR literal)*', (m) => ({ loose: { items: m.all('literal'), both: false } }), 3),
   clause(
-    'MESSAGE TOPIC?',
+    'MESSAGE TOPIC',
     (m) => ({ content: { pattern: m.text.slice(0, m.word('MESSAGE').length) }, cue: 'events' }),
     1.3,
   ),
-  clause(
-    'MESSAGE &((ON hosts | IN paths)? (COMMA | STOP | DASH))',
-    (m) => ({ content: { pattern: m.text }, cue: 'complaint' }),
-    1.25,
-  ),
+  clause('MESSAGE !TOPIC', (m) => ({ content: { pattern: m.text }, cue: 'complaint' }), 1.25),
   clause(
     '(literal | numeral) TOPIC',
     (m) => {

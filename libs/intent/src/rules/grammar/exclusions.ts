@@ -8,7 +8,7 @@ import { given } from './name-tests';
 
 const FOLDER = '((DIR | DIRS | SUBDIRS | PATH) TREE?)';
 const AFTER = `(FILE | ${FOLDER})? INSIDE? FILE? (AND (SUBDIRS | CONTENT))?`;
-const LEAD = '(SHOW | FIND | SEARCH | RECURSIVE | FILLER)? (FILE | CONTENT | PATH &IN)? (FILLER? IN)?';
+const LEAD = '(SHOW | FIND | SEARCH | RECURSIVE &IN | FILLER)? (FILE | CONTENT | PATH &IN)? (FILLER? IN)?';
 const NOT_LEAD = '(SHOW | FIND | SEARCH | FILLER)? FILE?';
 const MORE = `(COMMA? (AND | OR) &(THOSE | FILE | ${FOLDER}) ${LEAD} skipped)*`;
 
@@ -59,7 +59,7 @@ export const EXCLUSIONS = [
   term('skipped', 'LOGS FILE?', () => ['*.log']),
 
   clause(
-    `(EXCEPT | NOT (SEARCH | FIND | GO | RECURSIVE | FILLER | THOSE)* &IN | NOT CONTAIN_ALSO) ${LEAD} skipped ${MORE} BESIDES?`,
+    `(EXCEPT | NOT (SEARCH | FIND | GO | RECURSIVE | FILLER | THOSE)* &IN | NOT CONTAIN_ALSO) ${LEAD} skipped ${MORE} BESIDES? !(AND DIR_NAME !FILE)`,
     skipped,
     0.7,
   ),

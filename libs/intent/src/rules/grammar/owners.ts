@@ -24,15 +24,18 @@ export const OWNERS = [
     return /^\d+$/.test(text) ? Number(text) : /^(?:user\d|sys|data|web|app|log)[\w.-]*$/.test(text) ? text : undefined;
   }),
   clause(
-    `${NEGATED} (OWNED USER? (NAMED | WITH USER)? account USER? OWNS? | USER (POSSESSIVE USER)? (NAMED | SET | ALSO)? NOT? account OWNS? | BY? account USER OWNS? | (BY | USER)? account DASH? OWNS | BY USER account OWNS)`,
+    `${NEGATED} (OWNED USER? (NAMED | WITH USER)? account USER? OWNS? | USER (POSSESSIVE USER)? (NAMED | SET | EXACTLY | ALSO)? NOT? account OWNS? | BY? account USER OWNS? | (BY | USER)? account DASH? OWNS | BY USER account OWNS)`,
     (m) => owned(m, 'owner'),
   ),
   clause(
-    `${NEGATED} (OWNED | IN | TO | GROUP DASH? OWNED)? (GROUP (NAMED | SET | ALSO | WITH GROUP)? NOT? account | account !OF GROUP | BY (account GROUP | GROUP account) OWNS)`,
+    `${NEGATED} (OWNED | IN | TO | GROUP DASH? OWNED)? (GROUP (NAMED | SET | EXACTLY | ALSO | WITH GROUP)? NOT? account | account !OF GROUP | BY (account GROUP | GROUP account) OWNS)`,
     (m) => owned(m, 'group'),
   ),
   clause('(OWNED (SOMEONE | OTHERS | USER)? | USER) EXCEPT account', (m) => owned(m, 'owner'), 0.6),
   clause('GROUP DASH? OWNED account', (m) => owned(m, 'group')),
+  clause('account AS (USER | GROUP)', (m) =>
+    / as /.test(m.text) ? owned(m, m.has('USER') ? 'owner' : 'group') : undefined,
+  ),
   clause('USER AND GROUP account', (m) => ({ fields: { owner: m.get('account'), group: m.get('account') } })),
   clause(
     `${NEGATED} !(EXTENSION | host) account POSSESSIVE`,

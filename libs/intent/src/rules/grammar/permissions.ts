@@ -70,7 +70,7 @@ export const PERMISSIONS = [
   term('grant', 'rights (BY | FOR | TO) people (OPEN people CLOSE)? SET?', rightsOfPeople),
   term(
     'grant',
-    `!ALL FOR? &(${PERSON} !${JOIN} | ${PERSON} DASH) people (DASH | WITH | PERM+)? rights`,
+    `!ALL FOR? &(${PERSON} !${JOIN} | ${PERSON} DASH) people (DASH | WITH | PERM+ | POSSESSIVE)? rights`,
     rightsOfPeople,
   ),
   term('grant', '&EVERYONE people CAN_DO rights', rightsOfPeople),

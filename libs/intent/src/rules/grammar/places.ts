@@ -9,7 +9,11 @@ const LOOK = '(GO | FIND | SEARCH | SHOW | RECURSIVE | CONTAIN)';
 const inPaths = (paths: string[]): Meaning => ({ fields: { paths } });
 const noun = (name: Noun): Meaning => ({ noun: name });
 
-function depth(m: Match): Meaning {
+/** In 属主是 bob 的目录 /srv 下, the directories are what is sought, and no part of what follows. */
+const takesNoun = (m: Match): boolean => m.isPrecededBy('POSSESSIVE') && /^(?:目录|文件夹)\s/.test(m.text);
+
+function depth(m: Match): Meaning | undefined {
+  if (takesNoun(m)) return undefined;
   const isStrict = m.words('BELOW').some((word) => /^(?:less than|fewer than|小于|少于|不到)$/.test(word));
   return { fields: { maxDepth: m.get('count') - (isStrict ? 1 : 0) } };
 }
@@ -22,7 +26,7 @@ export const PLACES = [
   term('paths', 'path ((DIR? INSIDE? (COMMA | COMMA? (AND | OR)) IN? DIR?)? path)*', (m) => m.all('path')),
 
   clause(`${FROM} (${FOLDER} NAMED? | DIR? TREE IN)? paths (!RELATIVE ${FOLDER})? ${BELOW_IT}`, (m) =>
-    inPaths(m.get('paths')),
+    takesNoun(m) ? undefined : inPaths(m.get('paths')),
   ),
   clause(`${FROM} (DIRS paths | paths DIRS) ${BELOW_IT}`, (m) =>
     m.get('paths').length > 1 ? inPaths(m.get('paths')) : undefined,
@@ -82,7 +86,7 @@ export const PLACES = [
     `(NOT (${LOOK} | FILLER)* (ABOVE | DEPTH) | BELOW | LIMIT | TOP | FIRST)? ${LOOK}* (BELOW | TO)? count (DIR | SUBDIRS)? LEVEL (DEPTH | RECURSIVE | IN? (SUBDIRS | DIRS) !INSIDE | DIR &OR_LESS)? OR_LESS?`,
     depth,
   ),
-  clause(`NOT ${LOOK}* (ABOVE | DEPTH) count (SUBDIRS | DIRS)`, depth),
+  clause(`NOT ${LOOK}* (ABOVE | DEPTH) count (SUBDIRS | DIRS) DEPTH?`, depth),
   clause('BELOW? LEVEL count | (BELOW | NOT ABOVE)? count (DIRS | SUBDIRS | DIR)? DEPTH OR_LESS?', depth),
   clause('(BELOW | NOT ABOVE) count (DIRS | SUBDIRS) RECURSIVE', depth),
   clause('RECURSIVE? (TO | BELOW) count ORDINAL LEVEL', depth),
@@ -111,7 +115,11 @@ export const PLACES = [
   clause('EMPTY FILE (AND | OR) EMPTY? (DIR | DIRS)', { fields: { empty: true, type: 'any' } }),
   clause('FILE COMMA DIRS (COMMA? (AND | OR)? SYMLINK)?', { fields: { type: 'any' } }),
   clause('REGULAR ((SLASH | OR)? REGULAR)? FILE?', noun('regular')),
-  clause('FILE (OR FILE)?', noun('file'), 0.5),
+  clause(
+    'FILE (OR FILE)?',
+    (m) => ({ noun: 'file', cue: m.text === 'file' && m.isPrecededBy('THE', 'WHICH') ? 'one' : undefined }),
+    0.5,
+  ),
   clause('(DIR | DIRS | SUBDIRS) ((SLASH | OR) (DIR | DIRS | SUBDIRS))? (NAME &(END | STOP | IN))?', noun('directory')),
   clause('SYMLINK ((SLASH | OR) SYMLINK)? FILE?', noun('symlink')),
   clause(

@@ -43,5 +43,7 @@ export const PRINTING = [
   clause('(PRINT0 | COPING) (ABOUT_PRINT0 | TO | FILE | WITH | SPACES | IN | NAME | OR | AND)+', (m) =>
     m.has('PRINT0', 'SPACES', 'ABOUT_PRINT0') ? {} : undefined,
   ),
-  clause('(REDIRECT ERRORS+ | ERRORS+ REDIRECT) TO path', (m) => (m.get('path') === '/dev/null' ? {} : undefined)),
+  clause('((REDIRECT ERRORS+ | ERRORS+ REDIRECT) TO | numeral ABOVE) path', (m) =>
+    m.get('path') === '/dev/null' ? {} : undefined,
+  ),
 ];

@@ -33,7 +33,7 @@ export const RANKING = [
   ),
   clause(
     `WITH SORT (MODIFIED TIME? | SIZE | TIME) | (SINGLE (WITH | RELATIVE) | WHICH_WAS MODIFIED?) SORT ${ABOUT}`,
-    (m) => ({ fields: { sort: m.word('SORT') as Sort, limit: 1 } }),
+    (m) => ({ fields: { sort: m.word('SORT') as Sort }, cue: 'one' }),
     0.9,
   ),
   clause(

@@ -60,5 +60,5 @@ export const SIZES = [
     m.get('numeral') === 0 ? { fields: { empty: !m.has('NOT', 'ABOVE', 'BIGGER') } } : undefined,
   ),
   clause(`(NOT DASH? | ${ALL_BUT})? (CONTENT | SIZE)? EMPTY`, (m) => ({ fields: { empty: !m.has('NOT', 'EXCEPT') } })),
-  clause('EMPTY FILE? LEFT_OUT', { fields: { empty: false } }),
+  clause('EMPTY FILE? LEFT_OUT | NOT_EMPTY', { fields: { empty: false } }),
 ];
