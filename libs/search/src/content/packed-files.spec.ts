@@ -17,8 +17,8 @@ const xz = (input: string | Buffer, ...flags: string[]) =>
 const gzipTimes = (times: number, text: string): Buffer => gzipSync(times === 1 ? text : gzipTimes(times - 1, text));
 /** Only many files are worth sifting on worker threads. */
 const others = Object.fromEntries(Array.from({ length: 50 }, (_, index) => [index, 'other\n']));
-const LINES = 400_000;
-const log = Array.from({ length: LINES }, (_, index) => `needle ${index * 7_919}\n`).join('');
+const LINES = 20_000;
+const log = Array.from({ length: LINES }, (_, index) => `needle ${`${index * 7_919}`.repeat(20)}\n`).join('');
 
 describe.each([
   ['koffi', engine],

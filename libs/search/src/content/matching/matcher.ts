@@ -11,6 +11,8 @@ import { requiredLiterals } from './required-literals';
 
 /** Stands where a piece was cut from its line, so that anchors do not match there. */
 const CUT_MARK = '\x02';
+/** Decoding more lines of a block costs more than having ripgrep read all of it. */
+const MOST_ASKED_SINGLY = 100;
 
 /** A line of a block, from `start` to just after its newline. */
 export interface FoundLine {
@@ -84,11 +86,12 @@ export class Matcher {
       const passed = await test.test(textsOf(some));
       return some.filter((_, index) => passed[index] === wanted);
     };
-    let lines: FoundLine[];
-    if (pattern instanceof RegexTest && !needles && readsAsItIs(bytes, traits)) {
+    let lines = needles && this.linesWithNeedles(bytesText);
+    const asksAboutAll = !lines || (lines.length > MOST_ASKED_SINGLY && needles?.areAscii);
+    if (pattern instanceof RegexTest && asksAboutAll && readsAsItIs(bytes, traits)) {
       lines = (await pattern.findLines(bytes)).map((offset) => lineAround(bytesText, offset));
     } else {
-      lines = this.linesWithNeedles(bytesText);
+      lines ??= this.linesWithNeedles(bytesText);
       const isSure = pattern instanceof LiteralTest && needles?.areAscii;
       if (pattern && !isSure && lines.length) lines = await keep(lines, pattern, true);
     }
