@@ -1,4 +1,5 @@
 import { makeTree, removeTrees, startFleet, until } from '@fleetfind/testkit';
+import { Redis } from 'ioredis';
 import { appendFileSync } from 'node:fs';
 
 let fleet;
@@ -87,6 +88,22 @@ describe('a turn whose gateways go away', () => {
     ]);
     expect(second.of('tool_call')).toEqual([]);
     expect(second.of('done')).toEqual([{ type: 'done', total: 2, truncated: false, outcome: 'cancelled' }]);
+  });
+
+  it('ends as failed, with its hits, if no gateway can take it up', async () => {
+    fleet.agent('two').pause();
+    const first = await fleet.open({ query });
+    await first.readUntil(() => first.of('host').length === 1);
+    const redis = new Redis(fleet.redis.url);
+    await redis.hset(`ff:t:${first.turnId}:checkpoint`, 'plan:spoilt', 'not JSON').finally(() => redis.disconnect());
+    await Promise.all(fleet.gateways.map(({ process }) => process.stop('SIGTERM')));
+    await Promise.all(fleet.gateways.map((gateway) => fleet.reviveGateway(gateway)));
+    const whole = await (await fleet.attach(first.turnId)).finish().finally(() => fleet.agent('two').resume());
+    expect(whole.events.slice(-2)).toMatchObject([
+      { type: 'error', code: 'internal' },
+      { type: 'done', total: 4, outcome: 'failed' },
+    ]);
+    expect(await fleet.json('/api/turns')).toEqual({ turns: [] });
   });
 
   it('still gives the exact top of a sorted search', async () => {

@@ -25,6 +25,8 @@ import { TurnSupervisor } from './turn-supervisor';
 
 const HANDOVER_MS = 2_000;
 const RETRY_MS = 500;
+/** A fault that has come back this often will not go away. */
+const MOST_ATTEMPTS = 10;
 
 /** Runs turns from the queue, whichever gateway started them and however far another got with them. */
 @Injectable()
@@ -59,11 +61,14 @@ export class Coordinator implements OnApplicationBootstrap, OnModuleDestroy {
   private async supervise(turnId: string): Promise<void> {
     const supervisor = new TurnSupervisor();
     this.running.set(supervisor, turnId);
+    let writer: LogWriter | undefined;
     try {
-      await this.coordinate(turnId, supervisor);
+      writer = await this.claim(turnId);
+      if (writer) await this.coordinate(writer, supervisor);
     } catch (error) {
       supervisor.release(error);
       if (error instanceof TurnLostError) throw error;
+      if (writer && writer.claim.epoch >= MOST_ATTEMPTS && !isOutage(error)) return await this.giveUp(turnId, error);
       this.log.warn({ turnId, error: describeError(error) }, 'turn interrupted, to be taken up again');
       await delay(RETRY_MS);
       throw error;
@@ -73,9 +78,29 @@ export class Coordinator implements OnApplicationBootstrap, OnModuleDestroy {
     }
   }
 
-  private async coordinate(turnId: string, supervisor: TurnSupervisor): Promise<void> {
-    const writer = await LogWriter.claim(this.connections, this.reader, turnId);
+  private claim(turnId: string): Promise<LogWriter | undefined> {
+    return LogWriter.claim(this.connections, this.reader, turnId);
+  }
+
+  /** Ends the stream with what it has. A fresh claim fences off whatever the failed attempt still writes. */
+  private async giveUp(turnId: string, fault: unknown): Promise<void> {
+    const writer = await this.claim(turnId);
     if (!writer) return;
+    const { code, message } = toPublicError(fault, this.log, { turnId });
+    let total = 0;
+    try {
+      for await (const item of writer.replay()) total += item.type === 'hits' ? item.hits.length : 0;
+    } catch {
+      // Nobody can read this log to its end.
+      return this.store.remove(turnId);
+    }
+    writer.append({ type: 'error', code, message });
+    writer.append({ type: 'done', total, truncated: false, outcome: 'failed' });
+    await writer.flushed();
+  }
+
+  private async coordinate(writer: LogWriter, supervisor: TurnSupervisor): Promise<void> {
+    const { turnId } = writer.claim;
     const record = JSON.parse(writer.claim.record) as TurnRecord;
     supervisor.watch(writer, record.request.abandonAfterSeconds ?? DEFAULTS.abandonAfterSeconds);
     supervisor.untilStopped(this.revocations.watch(record.principal, () => supervisor.cancel()));

@@ -2,7 +2,6 @@ import { LogReader, turnGone } from '@fleetfind/bus/gateway';
 import { KEEP_ALIVE_MS } from '@fleetfind/contracts';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { StreamedResponse } from '../../app/streamed-response';
 import type { Principal } from '../../auth/principal';
 import { Revocations } from '../../auth/revocations';
 import { TurnAccess } from '../turn-access';
@@ -30,9 +29,8 @@ export class Relay {
   }
 
   async stream(caller: Principal, { turnId, after }: Cursor, reply: FastifyReply): Promise<void> {
-    const response = new StreamedResponse(reply);
+    const response = this.revocations.streamTo(caller, reply);
     response.begin(SSE_HEADERS);
-    const unwatch = this.revocations.watch(caller, response.destroy);
     const keepAlive = setInterval(() => response.writeIfIdle(KEEP_ALIVE_LINE), KEEP_ALIVE_MS);
     try {
       for await (const entry of this.reader.follow(turnId, after, response.closed)) {
@@ -42,7 +40,6 @@ export class Relay {
       response.end();
     } finally {
       clearInterval(keepAlive);
-      unwatch();
     }
   }
 }
