@@ -25,6 +25,7 @@ test('the index is built unasked, and every thread runs at low priority', async 
   for (const thread of threads) {
     expect(getPriority(Number(thread))).toBeGreaterThanOrEqual(10);
     expect(execFileSync('ionice', ['-p', thread], { encoding: 'utf8' }).trim()).toBe('best-effort: prio 7');
+    expect(execFileSync('chrt', ['-p', thread], { encoding: 'utf8' })).toContain('SCHED_BATCH');
   }
 });
 

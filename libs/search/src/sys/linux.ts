@@ -4,13 +4,33 @@ import { createRequire } from 'node:module';
 /** System calls are made by number, as the C library of CentOS 7 wraps too few of them. */
 const ABIS = {
   x64: {
-    calls: { read: 0, close: 3, lseek: 8, getdents64: 217, ioprioSet: 251, openat: 257, readlinkat: 267, fstatat: 262 },
+    calls: {
+      read: 0,
+      close: 3,
+      lseek: 8,
+      getdents64: 217,
+      ioprioSet: 251,
+      schedSetscheduler: 144,
+      openat: 257,
+      readlinkat: 267,
+      fstatat: 262,
+    },
     inotify: { init: 294, add: 254, remove: 255 },
     /** Where the fields of `struct stat` that differ between architectures lie, in 32-bit words. */
     stat: { mode: 6, links: 4, uid: 7, gid: 8 },
   },
   arm64: {
-    calls: { read: 63, close: 57, lseek: 62, getdents64: 61, ioprioSet: 30, openat: 56, readlinkat: 78, fstatat: 79 },
+    calls: {
+      read: 63,
+      close: 57,
+      lseek: 62,
+      getdents64: 61,
+      ioprioSet: 30,
+      schedSetscheduler: 119,
+      openat: 56,
+      readlinkat: 78,
+      fstatat: 79,
+    },
     inotify: { init: 26, add: 27, remove: 28 },
     stat: { mode: 4, links: 5, uid: 6, gid: 7 },
   },
