@@ -5,10 +5,10 @@ import { Lanes } from './lanes';
 import { locateLines } from './matching/locate-lines';
 import { holeBytes } from './reading/file-chunks';
 import type { TextFile } from './reading/text-file';
+import { SMALL_FILE_BYTES } from './sift-files';
 
 const MEGABYTE = 1024 * 1024;
-/** Smaller files, and smaller groups of them, are searched here in less time than starting ripgrep takes. */
-export const LARGE_FILE_BYTES = MEGABYTE / 4;
+/** A smaller group is searched here in less time than starting ripgrep takes. */
 const SMALLEST_GROUP_BYTES = 4 * MEGABYTE;
 /** The first group is small, so that ripgrep works while the others are opened. */
 const FIRST_GROUP_BYTES = 64 * MEGABYTE;
@@ -19,7 +19,7 @@ const GROUPS_AT_ONCE = 2;
 const MOST_PLACES = 1_000;
 
 export function suitsRipgrep({ file, traits }: TextFile): boolean {
-  const isLarge = file.stats.size >= LARGE_FILE_BYTES && holeBytes(file) < LARGE_FILE_BYTES;
+  const isLarge = file.stats.size > SMALL_FILE_BYTES && holeBytes(file) < SMALL_FILE_BYTES;
   return HAS_PROC && isLarge && traits.isSeekable && !file.isRemote;
 }
 

@@ -1,6 +1,5 @@
 import { parentOf } from '../paths/byte-path';
 import type { Candidate, SearchRun } from '../search-run';
-import { LARGE_FILE_BYTES } from './large-files';
 import type { Needles } from './matching/needles';
 import { WIDE_START } from './reading/encodings';
 import { PACKED_START } from './reading/formats';
@@ -26,7 +25,6 @@ async function sift(run: SearchRun, candidates: Candidate[], needles: Needles | 
   const { kept, hits } = await run.sift({
     paths: plain.map(({ realPath }) => realPath).join('\0'),
     notPlain: NOT_PLAIN,
-    mostBytes: LARGE_FILE_BYTES,
     wanted: needles ? { needles: needles.source } : { hashesAs: plain.map(({ path }) => path).join('\0') },
   });
   if (hits.length) await run.addHits(hits);

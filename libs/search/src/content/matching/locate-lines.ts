@@ -6,9 +6,8 @@ import { startRipgrep } from './ripgrep';
 /** With two or more, ripgrep prints a file's lines all at once, and none if it failed to read the file. */
 export const THREADS = Math.max(2, Math.min(4, availableParallelism()));
 /**
- * ripgrep holds a whole line in memory, so it is stopped by a limit rather than by the host's swap. A file too large
- * to be mapped within the limit is read instead. A core limit of 1 also keeps the kernel from piping a dump to a
- * crash reporter.
+ * ripgrep holds a whole line in memory, so it is stopped by a limit rather than by the host's swap. A core limit
+ * of 1 also keeps the kernel from piping a dump to a crash reporter.
  */
 const UNDER_LIMITS = ['prlimit', `--as=${(48 + 12 * THREADS) * 1024 * 1024}`, '--core=1'];
 const FIRST_FD = 3;
@@ -18,8 +17,8 @@ type FilePlaces = [index: number, places: LinePlace[]];
 
 /**
  * Has ripgrep read large files by descriptor, and gives for each the first `most` lines whose bytes match or may
- * start a private key. It leaves out the files that ripgrep did not finish, as after an overlong line or the
- * truncation of a mapped file, or when it could not be run under limits.
+ * start a private key. It leaves out the files that ripgrep did not finish, as after an overlong line, or when it
+ * could not be run under limits.
  */
 export async function* locateLines(
   fds: number[],
@@ -32,7 +31,6 @@ export async function* locateLines(
   let wake = (): void => {};
   const { ended } = startRipgrep({
     flags: [
-      '--mmap',
       '--with-filename',
       '--line-number',
       '--byte-offset',

@@ -1,7 +1,7 @@
 import { rgPath } from '@vscode/ripgrep';
 import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
 
-const COMMON_FLAGS = ['--no-config', '--text', '--encoding=none', '--no-heading', '--color=never'];
+const COMMON_FLAGS = ['--no-config', '--no-mmap', '--text', '--encoding=none', '--no-heading', '--color=never'];
 const REGEX_LIMITS = ['--regex-size-limit=10M', '--dfa-size-limit=10M'];
 const LONGEST_COMPLAINT = 1_500;
 
