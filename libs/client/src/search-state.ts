@@ -97,7 +97,15 @@ function addLines(search: SearchState, event: ResultEvent | LinesEvent, hit: Res
   if (query.follow && lines.length > KEPT.followedLines * 1.25) lines.splice(0, lines.length - KEPT.followedLines);
 }
 
+/** Equal texts become one string, which leaves the collector less to copy while hits pile up. */
+function shareTexts(hit: ResultEvent, previous = hit): void {
+  if (hit.host === previous.host) hit.host = previous.host;
+  if (hit.changed === previous.changed) hit.changed = previous.changed;
+  if (hit.modified === hit.changed) hit.modified = hit.changed;
+}
+
 function addHit(search: SearchState, event: ResultEvent): void {
+  shareTexts(event, search.hits.at(-1));
   search.hitCount++;
   search.hitsByHost.set(event.host, (search.hitsByHost.get(event.host) ?? 0) + 1);
   const kept = search.hits.length < KEPT.hits;

@@ -8,7 +8,9 @@ import { useStrings } from './strings';
 import type { RowActions } from './use-row-actions';
 
 const PAGE = 12;
-const rowHeight = (): number => ROW_HEIGHT;
+/** The virtualizer measures all of its items whenever their count changes. So each is several rows. */
+const BLOCK = 4;
+const blockHeight = (): number => BLOCK * ROW_HEIGHT;
 
 interface ResultListProps {
   view: ResultView;
@@ -27,11 +29,11 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
   const active = rows[at];
   // oxlint-disable-next-line react/incompatible-library -- it concerns the React Compiler, which is not used
   const virtualizer = useVirtualizer({
-    // It measures every row whenever the count changes, so the count goes up in large steps.
-    count: 2 ** Math.ceil(Math.log2(rows.length)),
+    // In large steps, so that it seldom changes.
+    count: 2 ** Math.ceil(Math.log2(Math.ceil(rows.length / BLOCK))),
     getScrollElement: () => scroller.current,
-    estimateSize: rowHeight,
-    overscan: 6,
+    estimateSize: blockHeight,
+    overscan: 1,
     useFlushSync: false,
   });
 
@@ -55,7 +57,8 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
   const moveTo = (index: number): void => {
     const within = Math.max(0, Math.min(index, rows.length - 1));
     setChosen(rows[within]);
-    virtualizer.scrollToIndex(within);
+    const [element, top] = [scroller.current, within * ROW_HEIGHT];
+    element?.scrollTo(0, Math.min(top, Math.max(element.scrollTop, top + ROW_HEIGHT - element.clientHeight)));
   };
   const activate = (row: Row): void => {
     const { preview, openDirectory } = actionsOf(row);
@@ -86,7 +89,10 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
     command();
   };
 
-  const items = virtualizer.getVirtualItems().filter(({ index }) => index < rows.length);
+  const drawn = virtualizer
+    .getVirtualItems()
+    .flatMap((block) => Array.from({ length: BLOCK }, (_, within) => block.index * BLOCK + within))
+    .filter((index) => index < rows.length);
   return (
     <div
       ref={scroller}
@@ -95,7 +101,7 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
       aria-label={t('results')}
       aria-describedby={`${id}-keys`}
       aria-busy={stale}
-      aria-activedescendant={items.some(({ index }) => index === at) ? `${id}-${at}` : undefined}
+      aria-activedescendant={drawn.includes(at) ? `${id}-${at}` : undefined}
       className={clsx(
         '@container max-h-[max(18rem,100dvh-32rem)] min-w-0 overflow-y-auto transition-opacity delay-200 [overflow-anchor:none]',
         stale && 'opacity-50',
@@ -108,7 +114,7 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
         {t('keys')}
       </span>
       <div className="relative" style={{ height: rows.length * ROW_HEIGHT }}>
-        {items.map(({ index, start }) => {
+        {drawn.map((index) => {
           const row = rows[index] as Row;
           const choose = (then: (row: Row) => void) => (): void => {
             setChosen(row);
@@ -120,7 +126,7 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
               id={`${id}-${index}`}
               row={row}
               tree={tree}
-              top={start}
+              top={index * ROW_HEIGHT}
               active={row === active}
               actions={actionsOf(row)}
               onActivate={choose(activate)}
