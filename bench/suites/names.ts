@@ -3,8 +3,8 @@ import { appendFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { requirePeers } from '../harness/peers';
 import { cpuSeconds, megabytes } from '../harness/process-use';
-import { race } from '../harness/race';
-import { EVERYTHING, oneHost, withFleet, type Suite } from '../harness/suite';
+import { race, type Race, type Runner } from '../harness/race';
+import { EVERYTHING, oneHost, untilIndexed, withFleet, type Suite } from '../harness/suite';
 import type { Row } from '../harness/table';
 import { matchesOf, search } from '../harness/timed-search';
 import { quote, shell } from '../harness/timed-shell';
@@ -30,30 +30,6 @@ async function* byName(fleet: TestFleet, tree: string, database: string): AsyncG
 
 async function* byMetadata(fleet: TestFleet, tree: string): AsyncGenerator<Row[], void> {
   const paths = [tree];
-  const recent = daysAgo(3);
-  const recentLogs = { paths, names: ['*.log'], modifiedAfter: recent };
-  const fdRecentLogs = `-g '*.log' --changed-within ${recent}`;
-  yield race({
-    case: '*.log changed in 3 days: first 50',
-    ours: search(fleet, recentLogs, undefined, true),
-    peers: [
-      fdPeer(fdRecentLogs, paths, 20),
-      {
-        ...fdPeer(`${fdRecentLogs} --max-results 50`, paths),
-        name: 'fd -u --max-results 50 (any 50)',
-        unchecked: true,
-      },
-    ],
-    check: (ours, all) => {
-      if (new Set(ours).size !== 50 || !ours.every((file) => all.includes(file)))
-        throw new Error('These are not 50 of the hits.');
-    },
-  });
-  yield race({
-    case: '*.log changed in 3 days: all',
-    ours: search(fleet, { ...recentLogs, ...EVERYTHING }),
-    peers: [fdPeer(fdRecentLogs, paths, 4)],
-  });
   const huge = 1_060_000_000;
   yield race({
     case: 'Rare size, any name',
@@ -92,6 +68,47 @@ async function* byMetadata(fleet: TestFleet, tree: string): AsyncGenerator<Row[]
     peers: [{ name: 'du', run: shell(`du -B1 -d1 ${quote(tree)}`) }],
     runs: 3,
   });
+}
+
+/** A search for a few recent files begins where earlier searches met some, so it is timed with and without those. */
+function recentLogs(fleet: TestFleet, tree: string): Record<'first' | 'all' | 'unprepared', Race> {
+  const paths = [tree];
+  const recent = daysAgo(3);
+  const query = { paths, names: ['*.log'], modifiedAfter: recent };
+  const filters = `-g '*.log' --changed-within ${recent}`;
+  const firstFifty = search(fleet, query, undefined, true);
+  const check = (ours: string[], theirs: string[]): void => {
+    if (new Set(ours).size !== 50 || !ours.every((file) => theirs.includes(file)))
+      throw new Error('These are not 50 of the hits.');
+  };
+  const anyFifty = { ...fdPeer(`${filters} --max-results 50`, paths), name: 'fd -u --max-results 50 (any 50)' };
+  const first = {
+    case: '*.log changed in 3 days: first 50',
+    ours: firstFifty,
+    peers: [fdPeer(filters, paths, 20), { ...anyFifty, unchecked: true }],
+    check,
+    runs: 9,
+  };
+  const all = {
+    case: '*.log changed in 3 days: all',
+    ours: search(fleet, { ...query, ...EVERYTHING }),
+    peers: [fdPeer(filters, paths, 4)],
+    runs: 15,
+  };
+  const afterRestart: Runner = async () => {
+    await fleet.agent('host').kill();
+    await fleet.reviveAgent('host');
+    await untilIndexed(fleet, 'host');
+    return firstFifty();
+  };
+  const unprepared = {
+    case: "*.log changed in 3 days: first 50, as an agent's first search",
+    ours: afterRestart,
+    peers: [fdPeer(filters, paths)],
+    check,
+    runs: 3,
+  };
+  return { first, all, unprepared };
 }
 
 async function* contentByName(fleet: TestFleet, tree: string, written: string): AsyncGenerator<Row[], void> {
@@ -140,7 +157,11 @@ export const names: Suite = (data) => {
   return withFleet(oneHost(tree, written), async function* (fleet) {
     yield* byName(fleet, tree, `${data.scratch('plocate')}/index`);
     yield* byMetadata(fleet, tree);
+    const { first, all, unprepared } = recentLogs(fleet, tree);
+    yield race(first);
+    yield race(all);
     yield* contentByName(fleet, tree, written);
     yield* atRest(fleet, written);
+    yield race(unprepared);
   });
 };
