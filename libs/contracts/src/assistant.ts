@@ -1,5 +1,6 @@
 import type { ErrorBody } from './errors';
 import type { HostEvent, Language, Planner, ResultEvent, TotalsEvent } from './events';
+import type { TotalsRow } from './hit';
 import type { Action, Query } from './query';
 
 export interface KnownHost {
@@ -49,6 +50,8 @@ export interface SearchReport {
   sample: ResultEvent[];
   /** Each host's largest rows. */
   totals: TotalsEvent[];
+  /** With totals by directory: the row of any host that has the most files, other than the start paths. */
+  fullestDirectory?: TotalsRow & { host: string };
   /** With `hash`: the hosts that hold each version of the first files, largest group first. */
   versions: { file: string; groups: { sha256: string; hosts: string[] }[] }[];
   errors: ErrorBody[];

@@ -33,6 +33,7 @@ export const chinese: Wording = {
   usage: (bytes, things) => `${bytes}，${things}`,
   usageInAll: (usage, hosts) => `${hosts}共占用 ${usage}。`,
   largestDirectories: (rows) => `占用最多的目录：${rows}。`,
+  fullestDirectory: (row) => `文件最多的子目录：${row}。`,
   sameVersion: (file, hosts) => `${file} 在 ${hosts}上完全一致。`,
   onlyVersion: (file, host) => `${file} 只在 ${host} 上读到。`,
   versions: (file, count, groups) => `${file} 有 ${formatCount(count)} 个版本：${groups}。`,

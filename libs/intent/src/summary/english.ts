@@ -40,6 +40,7 @@ export const english: Wording = {
   usage: (bytes, things) => `${bytes} in ${things}`,
   usageInAll: (usage, hosts) => `${usage} on ${hosts}.`,
   largestDirectories: (rows) => `The largest directories: ${rows}.`,
+  fullestDirectory: (row) => `The subdirectory with the most files: ${row}.`,
   sameVersion: (file, hosts) => `${file} is identical on ${hosts}.`,
   onlyVersion: (file, host) => `${file} was read only on ${host}.`,
   versions: (file, count, groups) => `${file} has ${formatCount(count)} versions: ${groups}.`,

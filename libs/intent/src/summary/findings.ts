@@ -32,8 +32,13 @@ function describeTotals(report: SearchReport, voice: Voice): string[] {
   if (!rows.length) return describeNothing(report, voice);
   if (report.query.totals?.by === 'directory') {
     const largest = rows.sort((a, b) => b.bytes - a.bytes).slice(0, ROWS_NAMED);
-    const described = largest.map((row) => words.aside(printable(`${row.host}:${row.path}`), usage(row)));
-    return [words.largestDirectories(words.list(described, 0))];
+    const describe = (row: TotalsRow & { host: string }): string =>
+      words.aside(printable(`${row.host}:${row.path}`), usage(row));
+    const { fullestDirectory } = report;
+    return [
+      words.largestDirectories(words.list(largest.map(describe), 0)),
+      ...(fullestDirectory ? [words.fullestDirectory(describe(fullestDirectory))] : []),
+    ];
   }
   const sum = (parts: Omit<TotalsRow, 'path'>[]): Omit<TotalsRow, 'path'> => ({
     files: parts.reduce((total, { files }) => total + files, 0),

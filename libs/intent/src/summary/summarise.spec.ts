@@ -110,6 +110,16 @@ describe('with hits', () => {
     expect(usage('directory')).toContain('a:/var (3 GiB in 3 files), a:/opt (512 MiB in 1 file).');
   });
 
+  it('names the directory with the most files, in both languages', () => {
+    const crowded = report({
+      query: { totals: { by: 'directory' } },
+      totals: [{ type: 'totals', searchId: 's', host: 'a', rows: [{ path: '/var', files: 9_100, bytes: 2 ** 30 }] }],
+      fullestDirectory: { host: 'a', path: '/var/spool', files: 9_000, bytes: 2 ** 20 },
+    });
+    expect(inEnglish(crowded)).toContain('The subdirectory with the most files: a:/var/spool (1 MiB in 9,000 files).');
+    expect(inChinese(crowded)).toMatch(/文件最多的子目录：a:\/var\/spool（.*9,000 个文件/);
+  });
+
   it('treats a stop as the end of following, but as a gap in a search', () => {
     const stopped = { lines: 3, hosts: [hostEnd('a', { state: 'cancelled', hits: 1 })] };
     expect(inEnglish(report({ ...stopped, query: { follow: true } }))).toBe(

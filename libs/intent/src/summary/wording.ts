@@ -35,6 +35,7 @@ export interface Wording {
   usage(bytes: string, things: string): string;
   usageInAll(usage: string, hosts: string): string;
   largestDirectories(rows: string): string;
+  fullestDirectory(row: string): string;
   sameVersion(file: string, hosts: string): string;
   onlyVersion(file: string, host: string): string;
   versions(file: string, count: number, groups: string): string;

@@ -6,6 +6,7 @@ import {
   type TotalsEvent,
   type TotalsRow,
 } from '@fleetfind/contracts';
+import { FullestDirectory } from './fullest-directory';
 
 const SAMPLE_HITS = 50;
 const COUNTED_DIRECTORIES = 10_000;
@@ -26,6 +27,7 @@ export class SearchTally {
   private readonly sample: ResultEvent[] = [];
   private directories: Map<string, number> | undefined = new Map();
   private readonly totals = new Map<string, TotalsEvent>();
+  private readonly fullest = new FullestDirectory();
   /** File, then hash, then hosts. */
   private readonly versions = new Map<string, Map<string, string[]>>();
 
@@ -33,18 +35,20 @@ export class SearchTally {
     if (item.type === 'tool_call') this.rowsAddUp = item.args.totals?.by === 'host';
     if (item.type === 'hits') this.addHits(item);
     if (item.type !== 'totals') return;
+    if (!this.rowsAddUp) this.fullest.add(item);
     const rows = [...(this.totals.get(item.host)?.rows ?? []), ...item.rows];
     const dropped = rows.sort((a, b) => b.bytes - a.bytes).splice(ROWS_PER_HOST);
     if (this.rowsAddUp && dropped.length) rows.push([rows.pop()!, ...dropped].reduce(addRows));
     this.totals.set(item.host, { ...item, rows });
   }
 
-  report(): Pick<SearchReport, 'sample' | 'directories' | 'totals' | 'versions'> {
+  report(): Pick<SearchReport, 'sample' | 'directories' | 'totals' | 'fullestDirectory' | 'versions'> {
     const directories = [...(this.directories ?? [])].map(([path, hits]) => ({ path, hits }));
     return {
       sample: this.sample,
       directories: directories.sort((a, b) => b.hits - a.hits).slice(0, REPORTED_DIRECTORIES),
       totals: [...this.totals.values()],
+      fullestDirectory: this.fullest.found,
       versions: [...this.versions].map(([file, groups]) => ({
         file,
         groups: [...groups]
