@@ -12,6 +12,10 @@ const EXPLANATIONS: Record<Fault, Record<Language, (part: string) => string>> = 
     en: (part) => `I did not understand “${part}”. If it is a name or text to look for, put it in quotes.`,
     zh: (part) => `没看懂“${part}”。如果它是文件名或要找的文字，请加上引号。`,
   },
+  talk: {
+    en: (part) => `“${part}” reads as a general question or a remark, and not as a search.`,
+    zh: (part) => `“${part}”像是一般性的提问或陈述，不是一次搜索。`,
+  },
   inexpressible: {
     en: (part) => `A search has no way to say “${part}”.`,
     zh: (part) => `搜索条件无法表达“${part}”。`,

@@ -20,7 +20,17 @@ export function refuseIdleTalk(draft: Draft, base: Query | undefined, message: s
   const namesOnlyConcepts =
     !query.hosts && openTimes.length === 0 && fields.every((field) => /^(?:type|perm)$/.test(field));
   if (namesOnlyConcepts && !nouns.has('file') && !hasCue('refine') && ASKS_MEANING.test(message))
-    throw new Refusal('unknown', message);
+    throw new Refusal('talk', message);
+  // "Never mind the logs" leaves something out of a search, and there is none.
+  if (
+    !base &&
+    fields.join() === 'exclude' &&
+    conditions === 1 &&
+    nouns.size === 0 &&
+    !hasCue('find', 'search', 'listing') &&
+    !/files|文件/i.test(message)
+  )
+    throw new Refusal('no-previous', message);
   if (base || conditions !== 1 || !query.paths || nouns.size > 0) return;
   // "Search /etc for query": whatever is sought has been read as a word of no weight.
   const seeksNothing = hasCue('search') && /\bfor\s/i.test(message);

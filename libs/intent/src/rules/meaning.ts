@@ -71,6 +71,7 @@ export type Cue =
 export type Fault =
   | 'change'
   | 'unknown'
+  | 'talk'
   | 'inexpressible'
   | 'either'
   | 'conflict'

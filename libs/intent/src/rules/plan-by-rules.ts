@@ -15,7 +15,9 @@ import { decline } from './decline';
 import { isFollowUp, refine } from './follow-up';
 import { refuseIdleTalk } from './idle-talk';
 import { Refusal, type Clause, type Fault } from './meaning';
+import { refuseOtherMoods } from './mood';
 import { parse } from './parse';
+import { refuseRelations } from './relations';
 import { savedSearchIn, splitSaving } from './saved-searches';
 
 /** The fault to report when a request has several. */
@@ -35,6 +37,8 @@ function refuseFaults(clauses: Clause[], message: string): void {
 function planSentence(message: string, context: PlanContext): Plan {
   const clauses = parse(message, context);
   refuseFaults(clauses, message);
+  refuseOtherMoods(clauses, message);
+  refuseRelations(clauses, message);
   const draft = assemble(clauses);
   const { query, content, action } = draft;
   const base = isFollowUp(draft) ? context.previous : undefined;

@@ -1,6 +1,7 @@
 import type { Meaning } from '../meaning';
-import { globOfValue, globsOfPart } from '../name-globs';
+import { globOfValue, globsOfPart, isKnownEnding } from '../name-globs';
 import { clause, term, type Match } from '../production';
+import { COUNTABLE } from '../vocabulary/file-kinds';
 import { ITS_NAME, LABELLED } from './notation';
 import { isDescriptive } from './values';
 import { endsInClause } from './commas';
@@ -20,12 +21,20 @@ function skipped(m: Match): Meaning | undefined {
   return globs.some((glob) => glob.includes('/')) ? { fault: 'inexpressible' } : excluded(globs);
 }
 
+const namesSubdirectory = (m: Match): boolean =>
+  !/[,，]/.test(m.text) &&
+  !m.get('skipped').some((glob) => /^\*?\./.test(glob) && isKnownEnding(glob.replace(/^\./, '*.')));
+
+/** "Skip the pdfs" leaves out a sort of file. */
+const globsOfWord = (text: string): string[] =>
+  text.endsWith('s') && COUNTABLE.includes(text.slice(0, -1)) ? [`*.${text.slice(0, -1)}`] : globOfValue(text).globs;
+
 function plainNames(m: Match): string[] | undefined {
   const values = m.has('values') ? m.get('values').items : m.all('forced');
   if (values.some((value) => isDescriptive(value) && /(?:ed|ing|ble|ous)$/.test(value.text)) && !m.has('DIR'))
     return undefined;
   const texts = values.map(({ text }) => text.replace(/^\.\/|\/$/g, ''));
-  return m.has('DIR', 'DIRS', 'SUBDIRS') ? texts : texts.flatMap((text) => globOfValue(text).globs);
+  return m.has('DIR', 'DIRS', 'SUBDIRS') ? texts : texts.flatMap(globsOfWord);
 }
 
 function partButNotPart(m: Match): Meaning | undefined {
@@ -77,7 +86,8 @@ export const EXCLUSIONS = [
   // A comma before this form parts clauses, as in "js文件，node_modules不要".
   clause(
     'skipped LEFT_OUT &(END | COMMA | STOP | FILE | FILLER)',
-    (m) => (/[,，]/.test(m.text) ? undefined : skipped(m)),
+    // In ".sh 子目录不用看" the ending is what is sought, and the rest says how deep.
+    (m) => (/[,，]|子(?:目录|文件夹)/.test(m.text) && !namesSubdirectory(m) ? undefined : skipped(m)),
     0.7,
   ),
   clause(
@@ -113,5 +123,10 @@ export const EXCLUSIONS = [
     return globs && !/[,，]/.test(m.text) ? excluded(globs) : undefined;
   }),
   clause(`LEAVING ${LEAD} skipped LEFT_ASIDE`, skipped, 0.7),
+  clause(
+    'EXCEPT (SYMLINK | DIRS) (AND | OR) &(LOGS | bareName) skipped',
+    (m) => ({ ...skipped(m), noun: m.has('SYMLINK') ? 'regular' : 'file' }),
+    0.7,
+  ),
   clause('VISIBLE', excluded(['.*'])),
 ];

@@ -49,7 +49,11 @@ export const NAME_TESTS = [
   term(
     'fileName',
     '!VERB_OR_ENDING EXTENSION | EXTENSION &(FILE | SUCH_FILES | COMMA | AND | OR | INSIDE | END)',
-    (m) => ({ part: 'suffix', globs: [`*.${m.word('EXTENSION')}`] }),
+    (m) =>
+      // "Where do logs go" ends in a verb.
+      m.text === 'go' && m.isPrecededBy('LOGS', 'FILE', 'KIND')
+        ? undefined
+        : { part: 'suffix', globs: [`*.${m.word('EXTENSION')}`] },
     0.1,
   ),
 

@@ -142,6 +142,10 @@ export const PLACES = [
   // Both are what a search finds anyway.
   clause('REGULAR? FILE (AND | OR | SLASH) SYMLINK | SYMLINK (AND | OR | SLASH) REGULAR? FILE', noun('file')),
   clause('(NOT | EXCEPT) (DIRS (OR | AND) SYMLINK | SYMLINK (OR | AND) DIRS)', noun('regular')),
-  clause('(NOT | EXCEPT) REGULAR? FILE &(END | STOP | COMMA | CLOSE)', noun('directory'), 1.5),
+  clause(
+    '(NOT | EXCEPT) REGULAR? FILE &(END | STOP | COMMA | CLOSE)',
+    (m) => (/\b(?:th(?:e|at|is))\b|的/.test(m.text) ? undefined : noun('directory')),
+    1.5,
+  ),
   clause('(NOT | EXCEPT) SYMLINK', noun('regular')),
 ];

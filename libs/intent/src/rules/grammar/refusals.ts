@@ -71,7 +71,7 @@ export const REFUSALS = [
   clause('QUESTION', { fault: 'unknown' }, 8),
   // One such word may have a harmless use, as in "access log"; a phrase has not.
   clause('BEYOND', { fault: 'inexpressible' }, 8),
-  clause('BEYOND', (m) => (/ |^被/.test(m.text) ? { fault: 'inexpressible' } : undefined), 0.2),
+  clause('BEYOND', (m) => (/ |^被|^\p{Script=Han}{4}/u.test(m.text) ? { fault: 'inexpressible' } : undefined), 0.2),
 
   clause('OR', { fault: 'either' }, 20),
 ];

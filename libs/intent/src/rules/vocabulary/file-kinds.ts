@@ -3,7 +3,7 @@ import type { WordList } from './word-list';
 export const CONFIGURATION = '*.conf *.cfg *.cnf *.ini *.yaml *.yml *.toml *.properties *.json *.xml *config';
 
 /** Endings that people put in the plural, as in "jars". */
-const COUNTABLE =
+export const COUNTABLE =
   `jar pdf csv rpm zip png jpg yaml mp3 war iso jpeg gif json xml conf pem pcap mp4 mkv avi mov wav tar tgz yml ini
   crt txt sql deb svg tsv bak tmp pyc jsp php html cfg toml rdb aof parquet apk dll exe ppt xlsx docx rar`.split(/\s+/);
 
