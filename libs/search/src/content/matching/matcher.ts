@@ -74,11 +74,6 @@ export class Matcher {
     return matcher;
   }
 
-  /** False only if no line of this text, given one character a byte, can match. */
-  private mayMatch(bytesText: string): boolean {
-    return !this.needles || this.needles.findInBytes(bytesText, 0) >= 0;
-  }
-
   async findLines({ bytes, withheld }: Block, bytesText: string, traits: TextTraits): Promise<FoundLine[]> {
     const { pattern, without, needles } = this;
     const textsOf = (some: FoundLine[]): string[] => some.map((line) => this.textOf(bytes, line, traits));
@@ -86,12 +81,12 @@ export class Matcher {
       const passed = await test.test(textsOf(some));
       return some.filter((_, index) => passed[index] === wanted);
     };
-    let lines = needles && this.linesWithNeedles(bytesText);
+    let lines = needles && this.linesWithNeedles(bytes, bytesText);
     const asksAboutAll = !lines || (lines.length > MOST_ASKED_SINGLY && needles?.areAscii);
     if (pattern instanceof RegexTest && asksAboutAll && readsAsItIs(bytes, traits)) {
       lines = (await pattern.findLines(bytes)).map((offset) => lineAround(bytesText, offset));
     } else {
-      lines ??= this.linesWithNeedles(bytesText);
+      lines ??= this.linesWithNeedles(bytes, bytesText);
       const isSure = pattern instanceof LiteralTest && needles?.areAscii;
       if (pattern && !isSure && lines.length) lines = await keep(lines, pattern, true);
     }
@@ -100,7 +95,7 @@ export class Matcher {
   }
 
   async judgePiece({ bytes, piece }: Block, bytesText: string, traits: TextTraits): Promise<PieceVerdict> {
-    const mayMatch = this.mayMatch(bytesText);
+    const mayMatch = !this.needles || this.needles.findInBytes(bytes, bytesText, 0) >= 0;
     const text = mayMatch || this.without ? this.textOf(bytes, { start: 0, end: bytes.length }, traits) : '';
     const passes = async (test: LineTest): Promise<boolean> =>
       (await test.test([(piece === 'first' ? '' : CUT_MARK) + text + (piece === 'last' ? '' : CUT_MARK)]))[0]!;
@@ -135,10 +130,10 @@ export class Matcher {
     this.without?.close();
   }
 
-  private linesWithNeedles(bytesText: string): FoundLine[] {
+  private linesWithNeedles(bytes: Buffer, bytesText: string): FoundLine[] {
     const lines: FoundLine[] = [];
     for (let from = 0; from < bytesText.length; from = lines.at(-1)!.end) {
-      const at = this.needles?.findInBytes(bytesText, from) ?? from;
+      const at = this.needles?.findInBytes(bytes, bytesText, from) ?? from;
       if (at < 0) break;
       lines.push(lineAround(bytesText, at));
     }

@@ -1,5 +1,6 @@
 import { isAscii } from '../../paths/byte-path';
 import { toGb18030 } from '../reading/encodings';
+import { NeedleSamples } from './needle-samples';
 
 /** Letters that fold to another than their upper or lower case. */
 const THIRD_FORMS: Record<string, string> = { σ: 'ς', μ: 'µ' };
@@ -31,6 +32,7 @@ export class Needles {
   readonly source: string;
   /** For text with one character a byte. */
   private readonly inBytes: RegExp;
+  private readonly samples: NeedleSamples | undefined;
   /** For decoded text. */
   readonly inText: RegExp;
   readonly areAscii: boolean;
@@ -46,6 +48,11 @@ export class Needles {
       .flatMap((literal) => encoders(literal).map((encode) => bytePattern(literal, caseSensitive, encode)))
       .join('|');
     this.inBytes = new RegExp(this.source, 'g');
+    const isSteady = (each: string): boolean => isAscii(each) || formsOf(each, caseSensitive).length === 1;
+    if (literals.every((literal) => Array.from(literal).every(isSteady)))
+      this.samples = NeedleSamples.of(
+        literals.flatMap((literal) => encoders(literal).map((encode) => encode(literal))),
+      );
     const escaped = literals.map((literal) => literal.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&'));
     this.inText = new RegExp(escaped.join('|'), caseSensitive ? 'gu' : 'giu');
     this.areAscii = literals.every(isAscii);
@@ -54,13 +61,25 @@ export class Needles {
     );
   }
 
-  /** The index of the next one, or -1. */
-  findInBytes(text: string, from: number): number {
-    this.inBytes.lastIndex = from;
-    return this.inBytes.exec(text)?.index ?? -1;
+  /** The index of one in the next line that has any, or -1. `text` is `bytes` with one character a byte. */
+  findInBytes(bytes: Buffer, text: string, from: number): number {
+    const { samples } = this;
+    if (!samples) return this.find(text, from);
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    for (let at = samples.next(view, from); at >= 0; at = samples.next(view, at + samples.stride)) {
+      const start = Math.max(from, at - samples.reach);
+      const found = this.find(text.slice(start, at + samples.reach), 0);
+      if (found >= 0) return start + found;
+    }
+    return -1;
   }
 
   occurIn(text: string): boolean {
     return text.search(this.inText) >= 0;
+  }
+
+  private find(text: string, from: number): number {
+    this.inBytes.lastIndex = from;
+    return this.inBytes.exec(text)?.index ?? -1;
   }
 }
