@@ -56,6 +56,8 @@ describe('words that would each fit a search', () => {
     ["what's in /cal", { paths: ['/cal'] }],
     ['what are the pdfs in /cal', { paths: ['/cal'], names: ['*.pdf'] }],
     ['把/cal下的pdf列一下', { paths: ['/cal'], names: ['*.pdf'] }],
+    ['把/cal下的pdf过一遍', { paths: ['/cal'], names: ['*.pdf'] }],
+    ['do you know where rota.ics is', { names: ['rota.ics'] }],
     ['pdf 到/cal找', { paths: ['/cal'], names: ['*.pdf'] }],
     ['compare /a.ini and /b.ini on all hosts', { paths: ['/a.ini', '/b.ini'], hash: true }],
     ['pdfs on app-* but not on app-02', { hosts: ['app-*', '!app-02'], names: ['*.pdf'] }],

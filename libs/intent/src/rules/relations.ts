@@ -23,7 +23,8 @@ function subtractsHosts(clauses: Clause[]): boolean {
   const hasIdleException = selectors.some(
     (selector) => selector.startsWith('!') && !wanted.includes(selector.slice(1)),
   );
-  return hasIdleException && wanted.length > 0 && wanted.every((selector) => /^[\w.-]+$/.test(selector));
+  const isDenied = clauses.some(({ text, fields }) => fields?.hosts && /^(?:not|不在)/i.test(text));
+  return isDenied && hasIdleException && wanted.length > 0 && wanted.every((selector) => /^[\w.-]+$/.test(selector));
 }
 
 /** "Class files inside jars" are members of a package. Text "in jars" is not. */
@@ -53,7 +54,7 @@ function asksForHolders(clauses: Clause[]): boolean {
 function givesPlayingTime(clauses: Clause[]): boolean {
   const isLength = ({ time, text }: Clause): boolean =>
     Boolean(time && !time.of) &&
-    /^(?:over|under|more|less|超|大于|小于|不到).*(?:min\w*|hours?|sec\w*|分钟|小时|秒)$/i.test(text);
+    /^(?=over|under|more|less|超|大于|小于|不到).*(?:min\w*|sec\w*|分钟|秒|\D\d ?(?:hours?|个?小时))$/i.test(text);
   return clauses.some(isLength) && clauses.some((clause) => hasGlob(clause, RECORDING));
 }
 
