@@ -5,7 +5,7 @@ import { Lanes } from './lanes';
 import { locateLines } from './matching/locate-lines';
 import { holeBytes } from './reading/file-chunks';
 import type { TextFile } from './reading/text-file';
-import { SMALL_FILE_BYTES } from './sift-files';
+import { SMALL_FILE_BYTES } from './small-file';
 
 const MEGABYTE = 1024 * 1024;
 /** A smaller group is searched here in less time than starting ripgrep takes. */

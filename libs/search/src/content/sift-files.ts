@@ -1,15 +1,13 @@
 import type { Hit } from '@fleetfind/contracts';
 import { hash } from 'node:crypto';
-import { constants, fstatSync } from 'node:fs';
+import { fstatSync } from 'node:fs';
 import { openIn } from '../access/open-in';
 import { holdsSecret } from '../access/secret-contents';
 import type { BytePath } from '../paths/byte-path';
 import { toHit } from '../results/to-hit';
-import type { DirectoryCursor, FileStatus } from '../sys/directory-cursor';
-import { linux, type NativeBuffer } from '../sys/linux';
-
-/** A larger file is worth starting ripgrep for, with others. */
-export const SMALL_FILE_BYTES = 256 * 1024;
+import type { DirectoryCursor } from '../sys/directory-cursor';
+import { linux } from '../sys/linux';
+import { SmallFileReader } from './small-file';
 
 export interface SiftJob {
   /** Real paths on local mounts, parted by NULs. */
@@ -26,7 +24,7 @@ export interface Sifted {
   hits: Hit[];
 }
 
-let buffer: NativeBuffer | undefined;
+let reader: SmallFileReader | undefined;
 
 /**
  * Runs on a worker thread, since small files cost more to open than to search. It settles the plain, small files
@@ -43,19 +41,16 @@ export function siftFiles(
   const oddStart = new RegExp(notPlain);
   const needle = 'needles' in wanted ? new RegExp(wanted.needles) : undefined;
   const shownPaths = 'hashesAs' in wanted ? wanted.hashesAs.split('\0') : [];
-  const { bytes, address } = (buffer ??= system.allocate(SMALL_FILE_BYTES + 1));
-  const isSmall = ({ mode, nlink, size }: FileStatus): boolean =>
-    (mode & constants.S_IFMT) === constants.S_IFREG && nlink === 1 && size <= SMALL_FILE_BYTES;
+  const files = (reader ??= new SmallFileReader(system));
 
   const settles = (fd: number, index: number): boolean => {
-    // What is reported must be of the very file that was opened.
-    const status = needle ? cursor.status : fstatSync(fd);
-    const { size } = status;
-    if (!isSmall(status) || system.call(system.abi.calls.read, fd, address, size + 1) !== size) return false;
-    const text = bytes.toString('latin1', 0, size);
+    const size = files.read(fd);
+    if (size === undefined) return false;
+    const text = files.bytes.toString('latin1', 0, size);
     if (needle?.test(text) || oddStart.test(text) || holdsSecret(text)) return false;
-    if (!needle)
-      sifted.hits.push(toHit(shownPaths[index]!, status, { sha256: hash('sha256', bytes.subarray(0, size)) }));
+    if (needle) return true;
+    const sha256 = hash('sha256', files.bytes.subarray(0, size));
+    sifted.hits.push(toHit(shownPaths[index]!, fstatSync(fd), { sha256 }));
     return true;
   };
 
@@ -68,9 +63,7 @@ export function siftFiles(
       entered = cursor.enter(directory.slice(0, -1) || '/', 'stat') ? undefined : directory;
     }
     if (!entered) return false;
-    const name = path.slice(entered.length);
-    if (needle && (cursor.stat(name) || !isSmall(cursor.status))) return false;
-    const fd = openIn(system, cursor.fd!, name);
+    const fd = openIn(system, cursor.fd!, path.slice(entered.length));
     if (fd < 0) return false;
     try {
       return settles(fd, index);

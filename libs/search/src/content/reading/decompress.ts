@@ -7,7 +7,7 @@ import { HEAD_BYTES, rawBytes } from './file-chunks';
 import { compressionOf, type Compression } from './formats';
 import { inflate } from './inflate';
 
-const INPUT_BYTES = 128 * 1024;
+const INPUT_BYTES = 64 * 1024;
 /** Rotation that is set up wrongly compresses a file again. A file can also be made to unpack to itself. */
 const MOST_LAYERS = 4;
 

@@ -2,7 +2,7 @@ import { promisify } from 'node:util';
 import { linux, type Linux, type NativeBuffer } from '../../sys/linux';
 
 /** The other thread waits for this one after each call, so each should do much. */
-const BUFFER_BYTES = 1024 * 1024;
+const BUFFER_BYTES = 512 * 1024;
 /** zlib's z_stream on 64-bit systems. Each pointer is followed by its 32-bit length. */
 const STREAM = { bytes: 112, input: 0, output: 24, length: 8 };
 const GZIP_WINDOW_BITS = 15 + 16;
