@@ -64,6 +64,7 @@ export const CHINESE_MESSAGES: Record<string, string> = {
   'You have {0} turns running, which is the limit.': '你已有 {0} 个搜索在进行，达到了上限。',
   'Cancel one or wait.': '请取消一个，或稍候。',
   'These events have expired or were trimmed.': '这些结果已过期或已被清理。',
+  'Redis has lost some of these events in a crash.': 'Redis 崩溃时丢失了其中一部分结果。',
   'Run the search again.': '请重新搜索。',
   'You have no such conversation.': '你没有这个对话。',
   'It may have been deleted or have expired.': '它可能已被删除或已过期。',

@@ -10,7 +10,7 @@ export { HostJobs } from './host-jobs';
 export type { BadMessage } from './host-message';
 export { readPresence, type WorkerPresence } from './host-presence';
 export { HostUsers } from './host-users';
-export { eventsOf, type HitsItem, type LogEntry, type LogItem } from './log-entry';
+export { eventsOf, type HitsItem, type LogEntry, type LogItem, type LogPlace } from './log-entry';
 export { LogReader, turnGone } from './log-reader';
 export { LogWriter, TurnLostError, TurnRemovedError } from './log-writer';
 export { checkRedis, FORMAT_KEY, infoField, redisProblems, STORE_FORMAT } from './redis-check';

@@ -1,5 +1,5 @@
 import type { Wakeup } from '../wakeup';
-import type { LogEntry } from './log-entry';
+import type { LogEntry, LogPlace } from './log-entry';
 
 /** A reader that falls further behind goes back to Redis. */
 const COMMITS_KEPT = 3;
@@ -18,15 +18,17 @@ export class LogAudience {
   /** This gateway's own latest commits, by position. */
   private readonly commits = new Map<number, Commit>();
   private committedThrough = 0;
+  private committedBy?: string;
 
-  expect(after: number, through: number, stored: Promise<LogEntry[]>): void {
+  expect(after: number, through: LogPlace, stored: Promise<LogEntry[]>): void {
     const failed = (): LogEntry[] => {
       this.announce();
       return [];
     };
     this.commits.set(after, { entries: stored.catch(failed), takers: 0 });
     if (this.commits.size > COMMITS_KEPT) this.commits.delete(Math.min(...this.commits.keys()));
-    this.committedThrough = through;
+    this.committedThrough = through.after;
+    this.committedBy = through.writer;
     this.wake();
   }
 
@@ -43,9 +45,10 @@ export class LogAudience {
     return after < this.committedThrough;
   }
 
-  async read(after: number, fromRedis: () => Promise<LogEntry[]>): Promise<LogEntry[]> {
+  async read({ after, writer }: LogPlace, fromRedis: () => Promise<LogEntry[]>): Promise<LogEntry[]> {
     const commit = this.commits.get(after);
-    if (!commit) return after > 0 && after === this.committedThrough ? [] : this.share(after, fromRedis);
+    const isLevel = after > 0 && after === this.committedThrough && writer === this.committedBy;
+    if (!commit) return isLevel ? [] : this.share(after, fromRedis);
     const entries = await commit.entries;
     // Kept any longer, a flood's hits would outlive the young generation.
     if (++commit.takers >= this.readers.size && this.commits.get(after) === commit) this.commits.delete(after);

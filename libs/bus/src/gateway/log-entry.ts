@@ -17,7 +17,18 @@ export type LogItem = TurnEvent | HitsItem;
 /** Events are numbered from 1. An entry's stream id is the number of its last event. */
 export interface LogEntry {
   first: number;
+  /** The mark of the claim that wrote it. A turn's opening entry has none. */
+  writer?: string;
   items: LogItem[];
+}
+
+/**
+ * The number of the last event that a reader has, and who wrote it. A Redis that crashes can lose its last writes, and
+ * the next writer then gives the same numbers to other events.
+ */
+export interface LogPlace {
+  after: number;
+  writer?: string;
 }
 
 const START = Buffer.from('[');
@@ -50,8 +61,8 @@ export class EntryDraft {
   bytes = 0;
   private readonly parts: Uint8Array[] = [];
 
-  constructor(first: number) {
-    this.entry = { first, items: [] };
+  constructor(first: number, writer?: string) {
+    this.entry = { first, writer, items: [] };
   }
 
   add(item: LogItem): this {

@@ -4,7 +4,7 @@ import { script } from '../script';
 import { Wakeup } from '../wakeup';
 import type { Connections } from './connections';
 import { LogAudience } from './log-audience';
-import { lastEventOf, unpackItems, type LogEntry } from './log-entry';
+import { lastEventOf, unpackItems, type LogEntry, type LogPlace } from './log-entry';
 import { logKey, metaKey } from './turn-keys';
 
 /** Small, because a stalled reader holds on to what it was last given. */
@@ -20,11 +20,27 @@ export function turnGone(): FleetfindError {
   return new FleetfindError(410, 'expired', 'These events have expired or were trimmed. Run the search again.');
 }
 
+function eventsLost(): FleetfindError {
+  return new FleetfindError(410, 'lost', 'Redis has lost some of these events in a crash. Run the search again.');
+}
+
+/** Rejects unless the event that a reader has is still the one of that number. Once it is trimmed, nobody can tell. */
+async function confirmPlace(redis: Redis, turnId: string, { after, writer }: LogPlace): Promise<void> {
+  if (!writer) return;
+  const [entry] = await redis.xrangeBuffer(logKey(turnId), `${after}-0`, '+', 'COUNT', 1);
+  const [, first, , , , storedWriter] = entry?.[1] ?? [];
+  if (!entry || (Number(first) <= after && String(storedWriter) !== writer)) throw eventsLost();
+}
+
 /** The entries that hold the events after number `after`. */
 export async function readEntries(redis: Redis, turnId: string, after: number): Promise<LogEntry[]> {
   const entries = await redis.xrangeBuffer(logKey(turnId), `${after + 1}-0`, '+', 'COUNT', ENTRIES_PER_READ);
   return Promise.all(
-    entries.map(async ([, [, first, , data]]) => ({ first: Number(first), items: await unpackItems(data!) })),
+    entries.map(async ([, [, first, , data, , writer]]) => ({
+      first: Number(first),
+      writer: writer?.toString(),
+      items: await unpackItems(data!),
+    })),
   );
 }
 
@@ -41,8 +57,13 @@ export class LogReader {
     connections.pubSub.onReconnect(() => this.followed.forEach(({ audience }) => audience.announce()));
   }
 
-  /** Yields entries from the one that holds event `after + 1`, through `done` or until `signal` aborts. */
-  async *follow(turnId: string, after: number, signal: AbortSignal): AsyncGenerator<LogEntry, void> {
+  /** Checks a place that a client sent. */
+  confirm(turnId: string, place: LogPlace): Promise<void> {
+    return confirmPlace(this.connections.prompt, turnId, place);
+  }
+
+  /** Yields entries from the one that holds the event after `place`, through `done` or until `signal` aborts. */
+  async *follow(turnId: string, place: LogPlace, signal: AbortSignal): AsyncGenerator<LogEntry, void> {
     const wakeup = new Wakeup();
     const log = this.join(turnId, wakeup);
     const { audience } = log;
@@ -50,15 +71,18 @@ export class LogReader {
     try {
       await log.subscribed;
       while (!signal.aborted) {
-        const entries = await audience.read(after, () => this.read(turnId, after));
+        const entries = await audience.read(place, () => this.read(turnId, place.after));
         for (const entry of entries) {
-          if (entry.first > after + 1) throw turnGone();
+          if (entry.first > place.after + 1) throw turnGone();
+          if (entry.writer !== place.writer)
+            await this.connections.insist((redis) => confirmPlace(redis, turnId, place));
           done = entry.items.at(-1)?.type === 'done';
           yield entry;
           if (done) return;
-          after = lastEventOf(entry);
+          place = { after: lastEventOf(entry), writer: entry.writer };
         }
-        if (entries.length < ENTRIES_PER_READ && !audience.holdsMore(after)) await wakeup.wait(RECHECK_MS, signal);
+        if (entries.length < ENTRIES_PER_READ && !audience.holdsMore(place.after))
+          await wakeup.wait(RECHECK_MS, signal);
       }
     } finally {
       this.leave(turnId, log, wakeup);
@@ -73,15 +97,20 @@ export class LogReader {
     if (!first || !last) return;
     this.followed.get(turnId)?.audience.expect(
       first.first - 1,
-      lastEventOf(last),
+      { after: lastEventOf(last), writer: last.writer },
       stored.then(() => entries),
     );
   }
 
   private read(turnId: string, after: number): Promise<LogEntry[]> {
     return this.connections.insist(async (redis) => {
-      const [entries, exists] = await Promise.all([readEntries(redis, turnId, after), redis.exists(metaKey(turnId))]);
-      if (!exists) throw turnGone();
+      const [entries, [events, done]] = await Promise.all([
+        readEntries(redis, turnId, after),
+        redis.hmget(metaKey(turnId), 'events', 'done'),
+      ]);
+      if (!events) throw turnGone();
+      // A reader still lacks `done`, so it would wait for ever.
+      if (after + Number(done) > Number(events)) throw eventsLost();
       return entries;
     });
   }

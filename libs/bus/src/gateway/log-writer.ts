@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { setImmediate as nextTurnOfLoop } from 'node:timers/promises';
 import { LUA_NOW, script } from '../script';
 import type { Connections } from './connections';
@@ -27,8 +28,8 @@ const claim = script<[string, string, string, string, number, string | null] | n
 /**
  * Appends entries and updates the checkpoint as one step, if the caller's epoch is still the turn's. A commit that is
  * sent twice applies once. A full Redis refuses the first write, and with it all of them.
- * ARGV: turnId, epoch, commit number, done, bytes to keep (0: all), entry count; first, last and data of each entry;
- * then the checkpoint's fields and values.
+ * ARGV: turnId, epoch, commit number, done, bytes to keep (0: all), entry count, the writer's mark; first, last and data
+ * of each entry; then the checkpoint's fields and values.
  */
 const commit = script<'stored' | 'taken' | 'removed'>(
   'ffCommitTurn',
@@ -38,9 +39,9 @@ const commit = script<'stored' | 'taken' | 'removed'>(
   if commits == ARGV[3] then return 'stored' end
   if commits + 1 ~= tonumber(ARGV[3]) then return 'taken' end
   redis.call('HSET', KEYS[1], 'commits', ARGV[3])
-  local added, fields = 0, 7 + 3 * ARGV[6]
-  for i = 7, fields - 1, 3 do
-    redis.call('XADD', KEYS[2], ARGV[i + 1] .. '-0', 'first', ARGV[i], 'data', ARGV[i + 2])
+  local added, fields = 0, 8 + 3 * ARGV[6]
+  for i = 8, fields - 1, 3 do
+    redis.call('XADD', KEYS[2], ARGV[i + 1] .. '-0', 'first', ARGV[i], 'data', ARGV[i + 2], 'writer', ARGV[7])
     redis.call('HSET', KEYS[1], 'events', ARGV[i + 1])
     added = added + #ARGV[i + 2]
   end
@@ -64,7 +65,7 @@ const commit = script<'stored' | 'taken' | 'removed'>(
   else
     for i = fields, #ARGV, 2 do redis.call('HSET', KEYS[3], ARGV[i], ARGV[i + 1]) end
   end
-  if fields > 7 then redis.call('PUBLISH', KEYS[2], ARGV[fields - 2]) end
+  if fields > 8 then redis.call('PUBLISH', KEYS[2], ARGV[fields - 2]) end
   return 'stored'`,
 );
 
@@ -90,6 +91,8 @@ interface Claim {
 export class LogWriter {
   /** From now on, older entries are dropped beyond this many bytes. 0 keeps all. */
   keepBytes = 0;
+  /** Not the epoch, which a crash of Redis can set back too. */
+  private readonly mark = randomInt(36 ** 4).toString(36);
   private items: LogItem[] = [];
   private checkpoint = new Map<string, string>();
   private committed: Promise<void> = Promise.resolve();
@@ -188,7 +191,7 @@ export class LogWriter {
       ENDED_TURNS,
       LOG_BYTES,
     ];
-    const head = [turnId, epoch, ++this.claim.commits, Number(isDone), this.keepBytes, entries.length];
+    const head = [turnId, epoch, ++this.claim.commits, Number(isDone), this.keepBytes, entries.length, this.mark];
     const args = [...head, ...entries.flat(), ...[...checkpoint].flat()];
     const result = await this.connections.insist((redis) => commit(redis, keys, args));
     if (result !== 'stored') throw lost(result === 'taken');
@@ -199,7 +202,7 @@ export class LogWriter {
     const drafts: EntryDraft[] = [];
     const lastEvent = (): number => (drafts.length ? lastEventOf(drafts.at(-1)!.entry) : this.claim.events);
     for (const item of items) {
-      if ((drafts.at(-1)?.bytes ?? Infinity) >= ENTRY_BYTES) drafts.push(new EntryDraft(lastEvent() + 1));
+      if ((drafts.at(-1)?.bytes ?? Infinity) >= ENTRY_BYTES) drafts.push(new EntryDraft(lastEvent() + 1, this.mark));
       drafts.at(-1)!.add(item);
     }
     this.claim.events = lastEvent();

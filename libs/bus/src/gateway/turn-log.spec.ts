@@ -2,6 +2,7 @@ import { startRedisServer } from '@fleetfind/redis-server';
 import { makeTree, removeTrees } from '@fleetfind/testkit';
 import { randomBytes } from 'node:crypto';
 import { checkRedis, Connections, LogReader, LogWriter, redisProblems, TurnLostError, TurnStore } from './index';
+import { logKey, metaKey } from './turn-keys';
 
 let server;
 let connections;
@@ -34,7 +35,7 @@ async function write(writer, ...items) {
 
 async function readAll(turnId, after = 0) {
   const items = [];
-  for await (const entry of reader.follow(turnId, after, new AbortController().signal)) items.push(...entry.items);
+  for await (const entry of reader.follow(turnId, { after }, new AbortController().signal)) items.push(...entry.items);
   return items;
 }
 
@@ -55,7 +56,7 @@ it('takes nothing from a writer once another has claimed the turn', async () => 
 describe('a reader on the gateway that writes', () => {
   async function following(turnId) {
     await create(turnId);
-    const entries = reader.follow(turnId, 0, new AbortController().signal);
+    const entries = reader.follow(turnId, { after: 0 }, new AbortController().signal);
     await entries.next();
     const rest = async () => {
       const items = [];
@@ -98,6 +99,52 @@ describe('a reader on the gateway that writes', () => {
     await write(writer, delta('said'));
     await store.remove('removed');
     await expect(rest()).rejects.toMatchObject({ status: 410 });
+  });
+});
+
+describe.each([
+  ['the gateway that writes', () => reader],
+  ['another gateway', () => new LogReader(connections)],
+])('after Redis has lost its last writes, a reader on %s', (where, readerOfWriter) => {
+  const LOST = { status: 410, code: 'lost' };
+
+  /** Its reader has event 2, which is kept, and `seen` of the events 3 and 4, which are lost. */
+  async function crashed(name, seen) {
+    const turnId = `${name} on ${where}`;
+    await create(turnId);
+    const writer = await LogWriter.claim(connections, readerOfWriter(), turnId);
+    await write(writer, delta('kept'));
+    const keys = [metaKey(turnId), logKey(turnId)];
+    const dumps = await Promise.all(keys.map((key) => connections.prompt.dumpBuffer(key)));
+    const entries = reader.follow(turnId, { after: 0 }, new AbortController().signal);
+    await entries.next();
+    let entry = (await entries.next()).value;
+    await write(writer, delta('lost'), delta('lost too'));
+    if (seen) entry = (await entries.next()).value;
+    await Promise.all(keys.map((key, index) => connections.prompt.restore(key, 0, dumps[index], 'REPLACE')));
+    const successor = await LogWriter.claim(connections, readerOfWriter(), turnId);
+    return { turnId, entries, successor, place: { after: 2 + seen, writer: entry.writer } };
+  }
+
+  it.each([
+    ['ends before its place', [], [DONE]],
+    ['ends at its place', [], [delta('other'), DONE]],
+    ['runs across its place', [], [delta('other'), delta('another'), DONE]],
+    ['goes on from its place', [delta('other'), delta('another')], [DONE]],
+  ])('is told so if the log then %s', async (name, first, second) => {
+    const { turnId, entries, successor, place } = await crashed(name, 2);
+    await write(successor, ...first);
+    await write(successor, ...second);
+    await expect(entries.next()).rejects.toMatchObject(LOST);
+    await expect(reader.confirm(turnId, place)).rejects.toMatchObject(LOST);
+  });
+
+  it('goes on if it had none of them', async () => {
+    const { turnId, entries, successor, place } = await crashed('unharmed', 0);
+    await write(successor, delta('other'), DONE);
+    await reader.confirm(turnId, place);
+    expect((await entries.next()).value.items).toEqual([delta('other'), DONE]);
+    await entries.return();
   });
 });
 

@@ -39,7 +39,7 @@ export class TurnAccess {
 
   /** From the first event through `done`. Rejects if `signal` aborts before then. */
   async *events({ turnId }: TurnRecord, signal: AbortSignal): AsyncGenerator<TurnEvent[], void> {
-    for await (const { items } of this.reader.follow(turnId, 0, signal)) yield items.flatMap(eventsOf);
+    for await (const { items } of this.reader.follow(turnId, { after: 0 }, signal)) yield items.flatMap(eventsOf);
     signal.throwIfAborted();
   }
 

@@ -1,8 +1,9 @@
+import type { LogPlace } from '@fleetfind/bus/gateway';
 import { FleetfindError } from '@fleetfind/contracts';
 import { createHash, randomUUID } from 'node:crypto';
 
 const STEM_LENGTH = 16;
-const CURSOR = /^([0-9a-z]{22})\.(\d{1,15})$/;
+const CURSOR = /^([0-9a-z]{22})\.(\d{1,15})(?:\.([0-9a-z]{1,4}))?$/;
 
 function digest(parts: string[], length: number): string {
   const hex = createHash('sha256').update(JSON.stringify(parts)).digest('hex');
@@ -22,13 +23,12 @@ export function isTurnOf(userId: string, turnId: string): boolean {
   return turnId.slice(STEM_LENGTH) === digest([turnId.slice(0, STEM_LENGTH), userId], 6);
 }
 
-export interface Cursor {
+export interface Cursor extends LogPlace {
   turnId: string;
-  /** The number of the last event that the client has. */
-  after: number;
 }
 
-export const formatCursor = (turnId: string, after: number): string => `${turnId}.${after}`;
+export const formatCursor = (turnId: string, after: number, writer?: string): string =>
+  writer ? `${turnId}.${after}.${writer}` : `${turnId}.${after}`;
 
 export function badCursor(cause: string): FleetfindError {
   return new FleetfindError(
@@ -39,7 +39,7 @@ export function badCursor(cause: string): FleetfindError {
 }
 
 export function parseCursor(text: string): Cursor {
-  const [, turnId, after] = CURSOR.exec(text) ?? [];
+  const [, turnId, after, writer] = CURSOR.exec(text) ?? [];
   if (!turnId) throw badCursor('is not the id of an event');
-  return { turnId, after: Number(after) };
+  return { turnId, after: Number(after), writer };
 }

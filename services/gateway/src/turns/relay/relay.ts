@@ -22,19 +22,20 @@ export class Relay {
   /** Checks a cursor that a client sent. Past `done`, the reply is empty and has `finishedStatus`. */
   async resume(caller: Principal, cursor: Cursor, reply: FastifyReply, finishedStatus: number): Promise<void> {
     const { events, firstKept, done } = await this.access.inspect(caller, cursor.turnId);
+    await this.reader.confirm(cursor.turnId, cursor);
     if (cursor.after > events) throw badCursor("is past the turn's last event");
     if (cursor.after + 1 < firstKept) throw turnGone();
     if (done && cursor.after === events) void reply.status(finishedStatus).headers(SSE_HEADERS).send();
     else await this.stream(caller, cursor, reply);
   }
 
-  async stream(caller: Principal, { turnId, after }: Cursor, reply: FastifyReply): Promise<void> {
+  async stream(caller: Principal, { turnId, ...place }: Cursor, reply: FastifyReply): Promise<void> {
     const response = this.revocations.streamTo(caller, reply);
     response.begin(SSE_HEADERS);
     const keepAlive = setInterval(() => response.writeIfIdle(KEEP_ALIVE_LINE), KEEP_ALIVE_MS);
     try {
-      for await (const entry of this.reader.follow(turnId, after, response.closed)) {
-        await response.write(framesOf(turnId, entry, after));
+      for await (const entry of this.reader.follow(turnId, place, response.closed)) {
+        await response.write(framesOf(turnId, entry, place.after));
         keepAlive.refresh();
       }
       response.end();

@@ -11,14 +11,14 @@ const SCRATCH = Buffer.allocUnsafeSlow(1024 * 1024);
 const MAX_BYTES_PER_UNIT = 3;
 
 /** Each frame is encoded by itself: joined first, one Chinese name would slow the encoding of all of them. */
-function render(turnId: string, { first, items }: LogEntry, after: number): Buffer {
+function render(turnId: string, { first, writer, items }: LogEntry, after: number): Buffer {
   const full: Buffer[] = [];
   let used = 0;
   let number = first - 1;
   for (const item of items) {
     for (const event of eventsOf(item)) {
       if (++number <= after) continue;
-      const frame = `data: ${JSON.stringify(event)}\nid: ${formatCursor(turnId, number)}\n\n`;
+      const frame = `data: ${JSON.stringify(event)}\nid: ${formatCursor(turnId, number, writer)}\n\n`;
       if (used + frame.length * MAX_BYTES_PER_UNIT <= SCRATCH.length) used += SCRATCH.write(frame, used);
       else {
         full.push(Buffer.from(SCRATCH.subarray(0, used)), Buffer.from(frame));
