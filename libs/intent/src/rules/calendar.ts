@@ -53,10 +53,9 @@ export function periodOfText(text: string, context: PlanContext): Period | undef
   // chrono wants a day after a Chinese month.
   const isMonth = /月份?$/.test(source);
   const asked = isMonth ? source.replace(/份?$/, '1日') : source;
-  const [found] = (isChinese ? chrono.zh.hans : chrono.en).parse(asked, {
-    instant: now.toJSDate(),
-    timezone: now.offset,
-  });
+  // chrono's Chinese parsers read today's date off the process's own clock, so that is set to show the caller's time.
+  const wallClock = now.setZone('system', { keepLocalTime: true }).toJSDate();
+  const [found] = (isChinese ? chrono.zh.hans : chrono.en).parse(asked, wallClock);
   if (found?.text.length !== asked.length) return undefined;
   const { start: parts } = found;
   const field = (name: chrono.Component): number => parts.get(name) ?? 0;
@@ -64,7 +63,7 @@ export function periodOfText(text: string, context: PlanContext): Period | undef
   const clock = isInstant ? { hour: field('hour'), minute: field('minute'), second: field('second') } : {};
   const hasDay = parts.isCertain('day') || parts.isCertain('weekday');
   const unit = !isInstant && (isMonth || !hasDay) ? 'month' : 'day';
-  // chrono knows one offset, not a zone, so only its wall-clock fields are used.
+  // chrono knows nothing of the caller's zone, so only its wall-clock fields are used.
   let start: DateTime = /T.*(?:Z|[+-][\d:]+)$/.test(asked)
     ? DateTime.fromJSDate(parts.date(), { zone: context.timeZone })
     : DateTime.fromObject(
