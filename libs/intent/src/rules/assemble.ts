@@ -65,6 +65,9 @@ export function assemble(parsed: Clause[]): Draft {
   const cues = new Set(parsed.flatMap(({ cue }) => cue ?? []));
   const clauses = coordinate(parsed.map((clause) => placeLoose(clause, parsed)).map(placeSecondName));
   const nouns = new Set(clauses.flatMap(({ noun }) => noun ?? []));
+  // "Folders, the ones called x" are still folders.
+  if (nouns.has('directory') && clauses.every(({ noun, text }) => noun !== 'file' || text === 'ones'))
+    nouns.delete('file');
   const draft: Draft = { query: {}, content: {}, cues, nouns, openTimes: [] };
   const { query } = draft;
   for (const clause of clauses) {

@@ -19,13 +19,18 @@ const CLOSERS: Record<string, string> = {
   '「': '」',
   '『': '』',
   '《': '》',
+  '«': '»',
+  '´': '´',
+  '„': '“”',
+  '‚': '‘’',
 };
-const RUN = /[^\s\p{Script=Han}。、“”‘「」『』《》【】…—"`]+/uy;
+const RUN = /[^\s\p{Script=Han}。、“”‘„‚«´「」『』《》【】…—"`]+/uy;
 const REGEX_LIKE = /[\\^]|\w\|\w|\.[*+]\w|\(\)$|^[\w.]+\($/;
 const SEPARATOR =
-  /(?<=(?:^|,)(?:owner|user|group|name|size|mode|perms?|(?:max)?depth|limit|type|[ug]id|hosts?|ext|path))[=:]|-(?=owned\b)|^\[(?=[a-z]{2}[\w-]{0,20}\]$)|(?<=^\[[a-z]{2}[\w-]{0,20})\]$|^@(?=[a-z][\w-]{0,40}\d$)|(?<=-\d{1,4})~(?=[a-z]{1,20}-\d|\d)|(?<=^[a-z][\w*-]{1,60}):(?=\/[^/])|(?<=\d[kmgtKMGT]?[bB]?)\.\.(?=\d)|->|=>|[<>]=?|!=|[;()≥≤→]|(?:(?<!\d),|,(?!\d{3}(?!\d)))(?![^{}]{0,80}\})|!{2,}|\?{2,}(?=[a-z])/g;
+  /(?<=(?:^|,)(?:owner|user|group|grp|name|size|mode|perms?|(?:max)?depth|limit|type|[ug]id|hosts?|ext|path))[=:]|-(?=owned\b)|^\[(?=[a-z]{2}[\w-]{0,20}\]$)|(?<=^\[[a-z]{2}[\w-]{0,20})\]$|^@(?=[a-z][\w-]{0,40}\d$)|(?<=-\d{1,4})~(?=[a-z]{1,20}-\d|\d)|(?<=^[a-z][\w*-]{1,60}):(?=\/[^/])|(?<=\d[kmgtKMGT]?[bB]?)\.\.(?=\d)|->|=>|[<>]=?|!=|[;()≥≤→]|(?:(?<!\d),|,(?!\d{3}(?!\d)))(?![^{}]{0,80}\})|!{2,}|\?{2,}(?=[a-z])/g;
 /** Where a Chinese directory name ends and the sentence goes on. */
-const CHINESE_SEGMENT = /(?:(?!目录|文件夹|路径|下(?!载)|[里的和或及内]|中(?![心文间])|这个|底下)\p{Script=Han})+/uy;
+const CHINESE_SEGMENT =
+  /(?:(?!目[录錄]|文件夹|資料夾|路[径徑]|下(?![载載])|[裡裏內里的和或及内]|中(?![心文间])|这个|底下)\p{Script=Han})+/uy;
 
 /** Full-width forms become ASCII, one for one, so that offsets still fit the original. */
 function narrow(message: string): string {
@@ -73,6 +78,9 @@ function piecesOf(text: string, isWord: (word: string) => boolean): string[] {
     /^(top|last|past|depth|maxdepth|uid|gid)(\d+)([a-z]*)$/i.exec(text) ??
     /^(\d\d?:\d\d(?::\d\d)?)([-~])(\d\d?:\d\d(?::\d\d)?)$/.exec(text) ??
     /^(\d+)(-)(bytes?|days?|levels?|hours?|weeks?|length|size)(?:(-)(old))?$/.exec(text) ??
+    /^(\d+[a-z]{1,3})(-)(plus)$/i.exec(text) ??
+    /^(\.\w+)(-)(extension|suffix|files?)$/.exec(text) ??
+    /^(top)(-)(\d+)$/i.exec(text) ??
     /^(sub)(-)(\d.*)$/.exec(text) ??
     /^([a-z]{2,9}s)(\+)$/.exec(text) ??
     /^(non)(-)(\*?\.\w+)$/.exec(text);
@@ -154,7 +162,7 @@ export function atomsOf(message: string, isWord: (word: string) => boolean, limi
     } else {
       const run = withoutOpening(readRun(text, at), text, at);
       const kind = HAN.test(character) ? 'han' : 'mark';
-      const isPrefix = run !== '.' && /^ ?[开打]头/.test(text.slice(at + run.length, at + run.length + 3));
+      const isPrefix = run !== '.' && /^ ?(?:[开打]头|的)/.test(text.slice(at + run.length, at + run.length + 3));
       if (run) atoms.push(...runAtoms(run, at, isPrefix, isWord));
       else atoms.push({ kind, text: character, start: at, end: at + character.length });
       at += run.length || character.length;

@@ -13,6 +13,12 @@ function refuseTwoSets(clauses: Clause[]): void {
   }
 }
 
+/** 不是…就是… denies nothing: it gives a choice. */
+function refuseChoice(clauses: Clause[]): void {
+  const first = clauses.findIndex(({ text }) => text.startsWith('不是'));
+  if (first >= 0 && clauses.slice(first).some(({ text }) => text === '就是')) throw new Refusal('either', '不是…就是');
+}
+
 /** Whether two things to find, with these clauses between them, are alternatives. */
 function areListed(one: NameTest, other: NameTest, between: Clause[]): boolean {
   // Side by side, as in "gz logs" or sql 的 gz, one word narrows the other.
@@ -27,6 +33,7 @@ function areListed(one: NameTest, other: NameTest, between: Clause[]): boolean {
  */
 export function coordinate(clauses: Clause[]): Clause[] {
   refuseTwoSets(clauses);
+  refuseChoice(clauses);
   const joined: Clause[] = [];
   for (const clause of clauses) {
     const { name, text } = clause;

@@ -6,6 +6,9 @@ import { Refusal, type Cue } from './meaning';
 const LEANING: Cue[] = ['more', 'every-host', 'any-time', 'count', 'refine'];
 const ASKS_MEANING = /^\W*what(?:['’]?s| is| are| does| do)\b|是什么|是啥/i;
 
+const ASKS_METHOD = /^\W*how (?:do|to|can)\b|怎么|如何|怎样/i;
+const IS_ABOUT_COMMAND = /^\W*(?:(?:is|does) (?:grep|find)|(?:grep|find) (?:is|was))\b/i;
+
 /** Refuses a sentence whose every word is understood, but which asks for no search. */
 export function refuseIdleTalk(draft: Draft, base: Query | undefined, message: string): void {
   const { query, content, action, cues, nouns, openTimes } = draft;
@@ -16,6 +19,8 @@ export function refuseIdleTalk(draft: Draft, base: Query | undefined, message: s
     if (!(query.hosts ?? action ?? hasCue(...LEANING))) throw new Refusal('incomplete', message);
     if (!base) throw new Refusal('no-previous', message);
   }
+  if ((conditions === 0 && !base && ASKS_METHOD.test(message)) || IS_ABOUT_COMMAND.test(message))
+    throw new Refusal('talk', message);
   // "What is a symlink?" and suid是什么 are questions for a model.
   const namesOnlyConcepts =
     !query.hosts && openTimes.length === 0 && fields.every((field) => /^(?:type|perm)$/.test(field));

@@ -229,3 +229,60 @@ describe('questions', () => {
     '把 /cal 里的老地址都改成 a.example',
   ]);
 });
+
+describe('markup around a request', () => {
+  const calendars = { names: ['*.ics'], paths: ['/cal'] };
+  expectQueries([
+    ['Step 3: find *.ics in /cal', calendars],
+    ['（4）练习：查找 /cal 下的 ics 文件', calendars],
+    ['【工单77】/cal 下的 ics 📅', calendars],
+    ['find all.ics files in /cal', calendars],
+    ['files named \\*.ics in /cal', calendars],
+    ['find **rota.ics** in /cal', { names: ['rota.ics'], paths: ['/cal'] }],
+    ['files containing «on leave»', { content: { pattern: 'on leave' } }],
+    ["files named ``rota''", { names: ['rota'] }],
+    ['files containing "see <a.ics> or **b.ics** 📅 now"', { content: { pattern: 'see <a.ics> or **b.ics** 📅 now' } }],
+  ]);
+});
+
+describe('questions about a command', () => {
+  expectDeclined('not-understood', [
+    'how does grep work',
+    'grep is sluggish',
+    '如何搜索文件',
+    'why does grep print "x"',
+  ]);
+});
+
+describe('traditional characters', () => {
+  expectQueries([
+    ['尋找 /cal 裡面大於 3M 的檔案', { paths: ['/cal'], minSize: 3 * MIB }],
+    ['這週改過的檔案', { modifiedAfter: '2026-03-09T00:00:00+08:00' }],
+    ['檔名包含「時間表」的檔案', { names: ['*時間表*'] }],
+  ]);
+  expectDeclined('change', ['刪除 /cal 下的檔案']);
+});
+
+describe('rarer ways to bound and to leave out', () => {
+  expectQueries([
+    ['wavs a gig and a half or bigger', { names: ['*.wav'], minSize: 1536 * MIB }],
+    ['wavs changed in the past hour and a half', { names: ['*.wav'], modifiedAfter: '90m' }],
+    [
+      "wavs that haven't changed under /studio in 9 days",
+      { names: ['*.wav'], paths: ['/studio'], modifiedBefore: '9d' },
+    ],
+    ['/studio 下啥都没有的空目录', { paths: ['/studio'], empty: true, type: 'directory' }],
+    ['wavs form /studio', { names: ['*.wav'], paths: ['/studio'] }],
+    ['list the names of world-readable wavs', { names: ['*.wav'], perm: { mode: '0004', match: 'all' } }],
+    ['wavs, stop after the first 7 hits', { names: ['*.wav'], limit: 7 }],
+    ['mix-* minus mix-02, wavs', { hosts: ['mix-*', '!mix-02'], names: ['*.wav'] }],
+    ['wavs whose mode differs from 640', { names: ['*.wav'], not: { perm: { mode: '0640', match: 'exact' } } }],
+    ['/studio 下的 wav，除开 bak目录', { paths: ['/studio'], names: ['*.wav'], exclude: ['bak'] }],
+  ]);
+  expectDeclined('inexpressible', [
+    'wavs with no matching .cue',
+    "folders that don't have a cover.jpg",
+    '/studio 下不是大于 3M 就是属主是 bob 的',
+    '/studio 下每个目录里最大的文件',
+  ]);
+});

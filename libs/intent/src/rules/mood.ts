@@ -25,6 +25,7 @@ const TALK = [
   frame(OPENING, '(?:is|are) N(?: an?)?(?: N)?$'),
   frame(OPENING, "(?:it|that|this)(?:'s| is) an? N", THANKS),
   frame(OPENING, 'N (?:is|are) (?:(?:too|very|so|really) )?(?:big|large|huge)$'),
+  frame('^(?:lol |wow )?(?:that|this) N N$'),
   frame(OPENING, 'the N (?:is|are) (?:big|large|huge)$'),
   frame('^[^AC]*(?:who (?:is |are )?using|谁(?:正?在)?(?:使?用|A了))[^AC]*$|是谁的$'),
   frame(OPENING, `(?:thanks|thank you|thx) for (?:the )?${THINGS}$`),

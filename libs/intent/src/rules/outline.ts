@@ -1,4 +1,5 @@
 import type { Clause } from './meaning';
+import { simplified } from './vocabulary/traditional';
 
 /**
  * Small words such as "what", "should" and 把 set no condition, yet they can turn the same conditions into a question,
@@ -36,7 +37,7 @@ function letterOf({
 
 export function outlineOf(clauses: Clause[]): string {
   return clauses
-    .map(letterOf)
+    .map((clause) => letterOf({ ...clause, text: simplified(clause.text) }))
     .join(' ')
     .replace(/ (?=\p{Script=Han})|(?<=\p{Script=Han}) /gu, '')
     .replace(/ ?(?:, ?)+/g, ',')

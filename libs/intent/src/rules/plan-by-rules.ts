@@ -12,6 +12,7 @@ import { assemble } from './assemble';
 import { pastedCommandIn, planCommand } from './commands';
 import { complete } from './complete';
 import { decline } from './decline';
+import { withoutDecoration } from './decoration';
 import { isFollowUp, refine } from './follow-up';
 import { refuseIdleTalk } from './idle-talk';
 import { Refusal, type Clause, type Fault } from './meaning';
@@ -50,7 +51,7 @@ function planSentence(message: string, context: PlanContext): Plan {
 
 function planSearch(message: string, context: PlanContext): Plan {
   const pasted = pastedCommandIn(message);
-  if (!pasted) return planSentence(message, context);
+  if (!pasted) return planSentence(withoutDecoration(message), context);
   const query = planCommand(pasted.line, context);
   const clauses = parse(pasted.around, context);
   refuseFaults(clauses, message);

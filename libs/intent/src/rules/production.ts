@@ -12,6 +12,7 @@ import {
   type Source,
   type Trail,
 } from './pattern';
+import { simplified } from './vocabulary/traditional';
 
 /** The terms of the grammar, and the value of each. */
 export interface Terms {
@@ -89,7 +90,12 @@ export class Match {
     return this.sentence.context;
   }
 
+  /** In simplified characters, which the grammar is written in. */
   get text(): string {
+    return simplified(this.typed);
+  }
+
+  get typed(): string {
     return this.sentence.text(this.start, this.trail.at);
   }
 

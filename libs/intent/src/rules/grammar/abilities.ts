@@ -29,7 +29,7 @@ export const ABILITIES = [
   clause(
     '(EXPORT | DOWNLOAD | SAVE) (FILLER | CURRENT | RESULTS | SHOW)* AS? FORMAT FILE? | AS FORMAT &(END | STOP)',
     (m) =>
-      m.has('EXPORT', 'AS')
+      m.has('EXPORT', 'AS') && !m.text.includes('到的')
         ? { action: { kind: 'export', format: m.word('FORMAT') === 'csv' ? 'csv' : 'ndjson' } }
         : undefined,
     0.5,

@@ -17,6 +17,7 @@ function isGrammar(at: number, start: number, sentence: Sentence, isDictated: bo
   return sentence.classesAt(at).some((name) => {
     const end = sentence.readings(name, at).at(-1)?.end ?? at;
     const isLong = end > at + 1;
+    if (name === 'INSIDE' && sentence.atoms[at - 1]?.kind === 'path') return true;
     if (at === start && isDictated) return isLong ? DESCRIBING.has(name) : CLOSED.has(name) && name !== 'IN';
     if (at === start) return CLOSED.has(name) || (isLong && !OPEN.has(name));
     if (name === 'ABOVE' || name === 'BELOW') return sentence.isAt(end, 'number');

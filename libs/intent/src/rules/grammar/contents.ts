@@ -44,6 +44,8 @@ function holdingIfPlain(m: Match): Meaning | undefined {
 
 /** Text after a word that says what it is, such as "string" or "pattern". */
 function labelled(m: Match): Meaning | undefined {
+  // A slip for "from".
+  if (m.has('path') && m.word('PATTERN') === 'form') return undefined;
   const mayBeGlob = m.has('PATTERN') && !m.has('TEXT', 'REGEX');
   if (mayBeGlob && (m.has('forced') || sought(m).items[0]?.text.startsWith('*'))) return undefined;
   // "Call" and "value" are labels only after a verb; "on call here" gives no text.
@@ -101,6 +103,7 @@ export const CONTENTS = [
   clause('(NOT? (WITH | MATCH) | &WITHOUT NOT) !grant texts LINES?', holdingIfPlain, 1.5),
   clause('(CONTAIN | WITH)? LINES (STARTS | ENDS) TEXT? (value | forced | phrase)', anchored),
   clause('BY? (value | phrase) (AT_START | AT_END) LINES', anchored),
+  clause('FOR LINES &literal texts', holding),
   clause(`GREP FILLER? CASE_BLIND? FOR? ${LABEL}* !(fileName !POSSESSIVE FILES) texts`, (m) => ({
     ...holding(m),
     cue: 'grep',
@@ -125,8 +128,9 @@ export const CONTENTS = [
       sought(m).items.some((value) => isDescriptive(value) || /\*|[^s]s$/.test(value.text)) ? undefined : holding(m),
     1.5,
   ),
+  clause('APPEARS &(END | STOP)', {}, 3),
   clause('TEXT? texts (NOT? APPEARS | CONTAIN &(COUNT | END))', holding, 1.5),
-  clause('(SEARCH | FIND | FOR) FOR? &literal texts !(!GLUE FILE)', loose, 2.2),
+  clause('(SEARCH | FIND | FOR) FOR? !KIND &literal texts !(!GLUE FILE)', loose, 2.2),
   // In 搜索可疑的文件 the word describes the files.
   clause(
     '(SEARCH | FIND | FOR) (FOR | INSIDE)? texts !POSSESSIVE &(END | STOP | COMMA | OPEN | IN | ON | INSIDE | AND | FILLER | EXCEPT | CASE_BLIND | CASE_EXACT | RECURSIVE | WITH | path | hosts | span)',
@@ -153,7 +157,7 @@ export const CONTENTS = [
     (m) => {
       // Logs say "error" in English, but an application may well say it in Chinese.
       const words = m.words('TOPIC').map((word) => (word === m.text.toLowerCase() ? m.text : word));
-      const texts = [...words, ...(m.text.match(/错误|超时|异常|警告|死锁/g) ?? [])];
+      const texts = [...words, ...(m.typed.match(/错误|錯誤|超[时時]|[异異]常|警告|死锁/g) ?? [])];
       return {
         content: contentOf({ items: texts.map((text) => ({ text, quoted: false })), both: false }, false),
         cue: 'events',
@@ -163,7 +167,7 @@ export const CONTENTS = [
   ),
 
   clause(
-    '(EXCEPT | NOT) LINES (WITH | CONTAIN | MATCH) TEXT? texts | EXCEPT (WITH | CONTAIN)? texts LINES',
+    '(EXCEPT | NOT) LINES (WITH | CONTAIN | MATCH) TEXT? texts | EXCEPT (WITH | CONTAIN)? texts LINES | (WITH | CONTAIN) texts LINES LEFT_OUT',
     (m) => {
       const [first, ...others] = m.get('texts').items;
       return others.length > 0 ? { fault: 'inexpressible' } : { content: { without: first?.text } };

@@ -47,7 +47,12 @@ function partButNotPart(m: Match): Meaning | undefined {
 export const EXCLUSIONS = [
   // In "skip the tmp directory", tmp is a name and not an ending.
   term('skipped', `${FOLDER} values (AND SUBDIRS)? | !mode (values | forced) ${FOLDER} INSIDE? FILE?`, plainNames),
-  term('skipped', `(${FOLDER} (WITH &NAME)? | WITH)? names ${AFTER}`, (m) => m.get('names').globs, 0.15),
+  term(
+    'skipped',
+    `(${FOLDER} (WITH &NAME)? | WITH)? names ${AFTER}`,
+    (m) => (/^[a-z]+\s*(?:目录|文件夹)/.test(m.text) ? undefined : m.get('names').globs),
+    0.15,
+  ),
   term(
     'skipped',
     'value ((COMMA | COMMA? (AND | OR)) value)+ (DIRS | DIR)',
@@ -77,7 +82,9 @@ export const EXCLUSIONS = [
     `NOT DASH? ${NOT_LEAD} WITH? names FILE?`,
     (m) => ({
       ...excluded(m.get('names').globs),
-      cue: /^(?:(?:without|w\/o|no) |没有?|无)\s*(?:an? )?[\w.*-]+(?: files?|\s*文件)?$/i.test(m.text)
+      cue: /^(?:(?:without|w\/o|no|(?:don'?t|doesn'?t|not) (?:have|got)) |没有?|无)\s*(?:an? )?[\w.*-]+(?: files?|\s*文件)?$/i.test(
+        m.text,
+      )
         ? 'lacking'
         : undefined,
     }),

@@ -94,6 +94,14 @@ export const HOSTS = [
   }),
 
   clause('ENVIRONMENT &host', {}),
+  clause(
+    'host EXCEPT hosts',
+    (m) =>
+      m.get('hosts').join().includes('=')
+        ? undefined
+        : on([m.get('host'), ...m.get('hosts').map((host) => `!${host}`)]),
+    -0.5,
+  ),
   clause(`BETWEEN hosts RANGE_END?`, (m) => on(m.get('hosts'))),
   clause('ON? EVERY? hosts (UPON | INSIDE)? | ON hosts POSSESSIVE', (m) => on(m.get('hosts'))),
   clause(`(ON HOST? | HOST) (value | forced) (${JOIN} value)* UPON? | (value | forced) (${JOIN} value)* UPON`, (m) => {

@@ -78,7 +78,7 @@ export const NAME_TESTS = [
   })),
   term(
     'name',
-    `(NAMED (EXACTLY | AS)? | ${ITS_NAME} (NAMED | EXACTLY | MATCH | SET | !IN AS)?) ${LABELLED} ${GIVEN}`,
+    `(NAMED (EXACTLY | AS)? | ${ITS_NAME} (NAMED | EXACTLY | MATCH | SET | !IN AS)? !(&OTHERS grant)) ${LABELLED} ${GIVEN}`,
     (m) =>
       // A bare "name" before ordinary words is more often about what to print.
       (m.has('forced') && !m.has('NAMED') && !/\b(?:is|are)\b|[是为]/.test(m.text)) ||
@@ -118,6 +118,7 @@ export const NAME_TESTS = [
     -0.05,
   ),
   term('name', `${ITS_NAME} INSIDE? (CONTAIN | WITH) ${LABELLED} dictated (OR dictated)* TEXT?`, part('middle')),
+  term('name', 'WITH literal !IN AS NAME', part('whole')),
   term('name', 'NAMED dictated', part('whole')),
   term(
     'name',
@@ -125,16 +126,16 @@ export const NAME_TESTS = [
     part('middle'),
   ),
   term('name', `(CONTAIN | CONTAIN_ALSO | WITH) ${LABELLED} ${GIVEN} TEXT? (IN | AS PART) ${A_NAME}`, part('middle')),
-  term('name', `${LABELLED} ${LEADING} TEXT? (IN | AS PART) ${A_NAME}`, part('middle')),
+  term('name', `${LABELLED} ${LEADING} TEXT? APPEARS? (IN | AS PART) ${A_NAME}`, part('middle')),
   term('name', `${ITS_NAME} INSIDE? (CONTAIN | WITH) SPACES | (CONTAIN | WITH) SPACES IN ${ITS_NAME}`, () => ({
     part: 'middle',
     globs: ['* *'],
   })),
-  term('name', `${ITS_NAME}? (STARTS CHARACTERS LETTER? | BY? CHARACTERS AT_START)`, (m) => ({
+  term('name', `${ITS_NAME}? (STARTS CHARACTERS LETTER? | (BY | WITH)? CHARACTERS AT_START (OF NAME)?)`, (m) => ({
     part: 'prefix',
     globs: [`${m.word('CHARACTERS')}*`],
   })),
-  term('name', `${ITS_NAME}? (ENDS CHARACTERS LETTER? | BY? CHARACTERS AT_END)`, (m) => ({
+  term('name', `${ITS_NAME}? (ENDS CHARACTERS LETTER? | (BY | WITH)? CHARACTERS AT_END (OF NAME)?)`, (m) => ({
     part: 'suffix',
     globs: [`*${m.word('CHARACTERS')}`],
   })),
@@ -146,7 +147,7 @@ export const NAME_TESTS = [
       globs: [`*${m.word('CHARACTERS')}*`],
     }),
   ),
-  term('name', `${ITS_NAME}? ENDS TILDE`, () => ({ part: 'suffix', globs: ['*~'] })),
+  term('name', `${ITS_NAME}? ENDS TILDE | BY? TILDE AT_END`, () => ({ part: 'suffix', globs: ['*~'] })),
   term('names', 'name', anyOf),
   term('names', 'name (FILE? COMMA? OR WITH? FILE? name)+', anyOf, 0.5),
   term('names', `bareName (FILE? ${JOIN} bareName)+`, (m) => (runsOn(m) || isMixed(m) ? undefined : anyOf(m))),

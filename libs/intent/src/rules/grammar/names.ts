@@ -97,7 +97,7 @@ export const NAMES = [
     2.5,
   ),
   clause(
-    '!(host | numeral | &literal fileName) value !(POSSESSIVE | GLUE) (DIRS | DIR) !INSIDE',
+    '!(host | numeral | SPECIAL | grant | &literal fileName) value !(POSSESSIVE | GLUE) (DIRS | DIR) !INSIDE',
     (m) => (isDescriptive(m.get('value')) ? undefined : wholeName(m, 'directory')),
     1.3,
   ),

@@ -24,14 +24,15 @@ export const OWNERS = [
     return /^\d+$/.test(text) ? Number(text) : /^(?:user\d|sys|data|web|app|log)[\w.-]*$/.test(text) ? text : undefined;
   }),
   clause(
-    `${NEGATED} (OWNED USER? (NAMED | WITH USER)? account USER? OWNS? | USER (POSSESSIVE USER)? (NAMED | SET | EXACTLY | ALSO)? NOT? account OWNS? | BY? account USER OWNS? | (BY | USER)? account DASH? OWNS | BY USER account OWNS)`,
+    `${NEGATED} (OWNED USER? (NAMED | WITH USER)? account USER? OWNS? | USER (POSSESSIVE USER)? (NAMED | SET | EXACTLY | ALSO | !(IN | TO) AS)? NOT? account OWNS? | BY? account USER OWNS? | (BY | USER)? account DASH? OWNS | BY USER account OWNS)`,
     (m) => owned(m, 'owner'),
   ),
   clause(
-    `${NEGATED} (OWNED | IN | TO | GROUP DASH? OWNED)? (GROUP (NAMED | SET | EXACTLY | ALSO | WITH GROUP)? NOT? account | account !OF GROUP | BY (account GROUP | GROUP account) OWNS)`,
+    `${NEGATED} (OWNED | IN | TO | GROUP DASH? OWNED)? (GROUP (NAMED | SET | EXACTLY | ALSO | WITH GROUP | !(IN | TO) AS)? NOT? account | account !OF GROUP | BY (account GROUP | GROUP account) OWNS)`,
     (m) => owned(m, 'group'),
   ),
   clause('(OWNED (SOMEONE | OTHERS | USER)? | USER) EXCEPT account', (m) => owned(m, 'owner'), 0.6),
+  clause('BY USER NAMED? account', (m) => owned(m, 'owner'), 2.5),
   clause('GROUP DASH? OWNED account', (m) => owned(m, 'group')),
   clause('account AS (USER | GROUP)', (m) =>
     / as /.test(m.text) ? owned(m, m.has('USER') ? 'owner' : 'group') : undefined,
@@ -39,7 +40,10 @@ export const OWNERS = [
   clause('USER AND GROUP account', (m) => ({ fields: { owner: m.get('account'), group: m.get('account') } })),
   clause(
     `${NEGATED} !(EXTENSION | host) account POSSESSIVE`,
-    (m) => (m.text.endsWith('s') || m.get('account') === 'root' ? owned(m, 'owner') : undefined),
+    (m) =>
+      !/ (?:there|it|that)['’]s$/.test(m.text) && (m.text.endsWith('s') || m.get('account') === 'root')
+        ? owned(m, 'owner')
+        : undefined,
     1.2,
   ),
   clause(

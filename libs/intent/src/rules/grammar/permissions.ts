@@ -136,6 +136,10 @@ export const PERMISSIONS = [
         : tested({ mode: m.get('mode'), match: m.has('ABOVE', 'CONTAIN') ? 'all' : 'exact' }, m),
   ),
   clause('PERM+ mode OR_MORE | mode PERM* OR_MORE PERM+', (m) => tested({ mode: m.get('mode'), match: 'all' }, m)),
+  clause('PERM+ UNLIKE mode | NOT CHMODDED mode', (m) => ({
+    fields: { not: { perm: { mode: m.get('mode'), match: 'exact' } } },
+  })),
+  clause('EXACTLY? mode FOR PERM', (m) => tested({ mode: m.get('mode'), match: 'exact' }, m)),
   // As find writes them.
   clause('PERM+ (value | path)', (m) => {
     const [, sign, digits = ''] = / ([-/])([0-7]{3,4})$/.exec(m.text) ?? [];
@@ -149,7 +153,7 @@ export const PERMISSIONS = [
     2,
   ),
   clause('(EXACTLY | ABOVE) &(PERM? grant)', (m) => ({ cue: m.has('EXACTLY') ? 'exact' : 'at-least' })),
-  clause('FILE CHMODDED mode', (m) => ({ ...tested({ mode: m.get('mode'), match: 'exact' }, m), noun: 'file' })),
+  clause('FILE CHMODDED TO? mode', (m) => ({ ...tested({ mode: m.get('mode'), match: 'exact' }, m), noun: 'file' })),
   clause(
     '(ANY_OF | ALL_OF) (PERM+ mode | mode PERM+) SET?',
     (m) => tested({ mode: m.get('mode'), match: m.has('ANY_OF') ? 'any' : 'all' }, m),

@@ -49,6 +49,10 @@ export const PLACES = [
   // There is no current directory in a fleet, so it stands for every root.
   clause(`${FROM} (CURRENT+ ${FOLDER} DOT? | HERE | DIR TREE | DOT DIR | DIR DOT) ${BELOW_IT}`, {}, 0.5),
   clause(`IN (CURRENT !DIR | FILLER* DIR) ${BELOW_IT} | DIR INSIDE`, {}, 1.2),
+  clause('CONTAIN &(EVERY FILE NAMED)', {}),
+  clause('(SINCE | AT_PLACE) &path', {}),
+  clause('IN paths VOLUME', (m) => inPaths(m.get('paths'))),
+  clause('IN (DOT_WORD (OPEN DOT CLOSE | DOT)? | DOT) &(COMMA | FIND | SHOW | SEARCH)', {}),
   clause('DIR? CONTENT &OF', noun('file')),
   clause(
     '(CONTAIN | IN | WITH | CONTAIN_ALSO (FILE? IN)?) SUBDIRS INSIDE? | SUBDIRS INSIDE | RECURSIVE (IN SUBDIRS)?',

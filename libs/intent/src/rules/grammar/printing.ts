@@ -15,7 +15,7 @@ export const PRINTING = [
     1.3,
   ),
   clause(
-    `(SHOW | WITH | ALONG | FIND | AND) (ONLY | FILE | FILLER | OUTPUT)* !(NAME NAMED_AS) ${DETAIL} (${ALSO_DETAIL})* FILE? !(CONTAIN | STARTS | ENDS | (ABOVE | BELOW | BIGGER | SMALLER) size)`,
+    `(SHOW | WITH | ALONG | FIND | AND) (ONLY | FILE | FILLER | OUTPUT)* !(NAME NAMED_AS) ${DETAIL} (${ALSO_DETAIL})* FILE? !(INSIDE? NOT? CONTAIN | INSIDE NOT? WITH | STARTS | ENDS | (ABOVE | BELOW | BIGGER | SMALLER) size)`,
     (m) => (m.has('FILE') ? { cue: 'listing' } : {}),
     1.3,
   ),

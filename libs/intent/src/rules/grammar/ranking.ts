@@ -19,7 +19,7 @@ function ordered(m: Match): Meaning {
 }
 
 export const RANKING = [
-  clause(`(TOP | FIRST)? count? SORT ${ABOUT} | SORT ${ABOUT} TOP? count`, ranked),
+  clause(`(TOP DASH? | FIRST)? count? SORT ${ABOUT} | SORT ${ABOUT} TOP? count`, ranked),
   // "The largest file" is one file.
   clause(
     `SORT ${ABOUT} &((REGULAR | SLASH | name | LOGS | NOT | DASH | EMPTY)* SINGLE !FILE | fileName (IN | ON | END)) | SORT ${ABOUT} THAT_ONE | WHICH_ONE FILE? SORT`,
@@ -71,8 +71,11 @@ export const RANKING = [
     (m) => (m.has('BELOW', 'OR_LESS') && /^(?:less|under|below|小于|低于|<)/i.test(m.text) ? undefined : limited(m)),
     1.1,
   ),
-  clause('count ENOUGH | GIVE_ME count &(END | STOP | COMMA) | ANY_WILL_DO (FIND | SHOW | FILLER)* count', limited),
-  clause('NOT ABOVE (count (RESULTS | FILE) | &(numeral PIECES (END | STOP | COMMA)) count)', limited),
+  clause(
+    'count ENOUGH | STOP_AT_FIRST count RESULTS? | GIVE_ME count &(END | STOP | COMMA) | ANY_WILL_DO (FIND | SHOW | FILLER)* count',
+    limited,
+  ),
+  clause('NOT ABOVE (count (RESULTS | FILE | &names) | &(numeral PIECES (END | STOP | COMMA)) count)', limited),
   clause('count &(FILE | DIRS | LOGS | name)', limited, 2.5),
   clause(
     'numeral PIECES',
@@ -80,7 +83,7 @@ export const RANKING = [
     1.5,
   ),
   clause(
-    '(LIMIT | ONLY)? FIRST &(OUTPUT? (RESULTS | SINGLE | name SINGLE)) RESULTS? | ONLY SINGLE &(END | STOP | COMMA) | STOP_AT_FIRST',
+    '(LIMIT | ONLY)? FIRST &(OUTPUT? (RESULTS | SINGLE | name SINGLE)) RESULTS? | ONLY SINGLE &(END | STOP | COMMA) | STOP_AT_FIRST RESULTS?',
     { fields: { limit: 1 } },
   ),
   clause(

@@ -29,6 +29,7 @@ export const REFUSALS = [
     0.9,
   ),
   clause('WITH NOT SUBDIRS | WITHOUT SUBDIRS POSSESSIVE DIR', { fault: 'inexpressible' }, 0.5),
+  clause('UNPAIRED (names | FILE) | PER (DIR | SUBDIRS) INSIDE? FILLER* &SORT', { fault: 'inexpressible' }, 0.3),
   clause('COMPARE (IN | TO | AS) (fileName | KIND)', { fault: 'inexpressible' }),
   // These are nouns too ("zip files"), and verbs only at the start and before their object.
   clause(
@@ -67,7 +68,9 @@ export const REFUSALS = [
     { fault: 'change' },
     0,
   ),
-  clause('QUESTION FILLER* &(FIND | SEARCH | SHOW | GREP)', {}),
+  clause('QUESTION FILLER* &(FIND | SEARCH | SHOW | GREP | SEE)', (m) =>
+    /^(?:why|what|explain|how does|should|is it|为|解释)/i.test(m.text) ? undefined : {},
+  ),
   clause('QUESTION', { fault: 'unknown' }, 8),
   // One such word may have a harmless use, as in "access log"; a phrase has not.
   clause('BEYOND', { fault: 'inexpressible' }, 8),

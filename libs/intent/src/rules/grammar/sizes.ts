@@ -24,7 +24,7 @@ export const SIZES = [
     const [size, again] = m.all('number').map((amount, index) => bytes(amount, m.words('BYTES')[index] ?? ''));
     return size === again ? size : undefined;
   }),
-  term('size', 'number BYTES HALF', (m) => bytes(m.get('number') + 0.5, m.word('BYTES'))),
+  term('size', 'number BYTES AND? HALF !(TIME_UNIT | BYTES)', (m) => bytes(m.get('number') + 0.5, m.word('BYTES'))),
 
   clause(
     `(${ALL_BUT} SIZE? | APPROX? SIZE? NOT?) OR_EQUAL? (ABOVE | BIGGER | PLUS) OR_EQUAL? size (SIZE | BIG | OR_MORE | OR_EQUAL | DISK)?`,
@@ -34,7 +34,7 @@ export const SIZES = [
     `(${ALL_BUT} SIZE? | SIZE? NOT?) OR_EQUAL? (BELOW DASH? | SMALLER) OR_EQUAL? size (SIZE | OR_LESS | OR_EQUAL)?`,
     (m) => bound(m, false),
   ),
-  clause('(SIZE IN?)? size SIZE? (OR_MORE | PLUS) (SIZE | BIG)? | THAN size BIG', (m) => bound(m, true)),
+  clause('(SIZE IN?)? size SIZE? DASH? (OR_MORE | PLUS) (SIZE | BIG)? | THAN size BIG', (m) => bound(m, true)),
   clause('SIZE? NOT? REACHING size', (m) => bound(m, true), 1.2),
   // 上G is a gigabyte or more.
   clause('UPON BYTES', (m) => ({ fields: { minSize: bytes(1, m.word('BYTES')) } })),
@@ -42,7 +42,7 @@ export const SIZES = [
     fields: { minSize: bytes(m.get('number'), m.word('BYTES')) },
   })),
   clause('(SIZE IN?)? size SIZE? OR_LESS SIZE? | THAN size SMALL', (m) => bound(m, false)),
-  clause(`SIZE? IN? BETWEEN? size ${RANGE} size RANGE_END? SIZE?`, (m) => between(m.all('size'))),
+  clause(`SIZE? FILLER? IN? BETWEEN? size ${RANGE} size RANGE_END? SIZE?`, (m) => between(m.all('size'))),
   clause(
     `SIZE? (IN? BETWEEN? number ${RANGE} !HALF | (ABOVE | BIGGER) number (BUT | AND) (BELOW | SMALLER)) number BYTES RANGE_END? SIZE?`,
     (m) => between(m.all('number').map((amount) => bytes(amount, m.word('BYTES')))),
@@ -59,6 +59,8 @@ export const SIZES = [
   clause('SIZE (NOT | ABOVE | BIGGER)? EXACTLY? numeral | (NOT DASH?)? numeral DASH? SIZE', (m) =>
     m.get('numeral') === 0 ? { fields: { empty: !m.has('NOT', 'ABOVE', 'BIGGER') } } : undefined,
   ),
-  clause(`(NOT DASH? | ${ALL_BUT})? (CONTENT | SIZE)? EMPTY`, (m) => ({ fields: { empty: !m.has('NOT', 'EXCEPT') } })),
+  clause(`(NOT DASH? | ${ALL_BUT})? (CONTENT | SIZE)? EMPTY`, (m) =>
+    m.text.includes('没有的') ? undefined : { fields: { empty: !m.has('NOT', 'EXCEPT') } },
+  ),
   clause('EMPTY FILE? LEFT_OUT | NOT_EMPTY', { fields: { empty: false } }),
 ];

@@ -49,7 +49,7 @@ export const TIMES = [
     const isRest = short > 0 && short < (ageMs(m.word('TIME_UNIT')) ?? 0) && !/[月年]|\d\s*M$/.test(m.text);
     return isRest ? ageOf((long + short) / 60_000, '1m') : undefined;
   }),
-  term('age', 'number TIME_UNIT AND HALF', (m) => ageOf(m.get('number') + 0.5, m.word('TIME_UNIT'))),
+  term('age', 'number TIME_UNIT AND? HALF !TIME_UNIT', (m) => ageOf(m.get('number') + 0.5, m.word('TIME_UNIT'))),
   term('age', 'number TIME_UNIT OPEN number TIME_UNIT CLOSE', (m) => {
     const [age, again] = m.all('number').map((amount, index) => ageOf(amount, m.words('TIME_UNIT')[index] ?? ''));
     return age && again && ageMs(age) === ageMs(again) ? age : undefined;
@@ -112,6 +112,9 @@ export const TIMES = [
       ? undefined
       : { after: ageOf(1, m.word('TIME_UNIT')) },
   ),
+  term('span', 'WITHIN? RECENT TIME_UNIT AND HALF', (m) => ({ after: ageOf(1.5, m.word('TIME_UNIT')) })),
+  term('span', 'NOT BELOW number (BUT | AND) NOT ABOVE number TIME_UNIT (AGO | OLD)?', agesBetween),
+  term('span', 'age OLDER &(END | STOP | COMMA | IN)', (m) => ({ before: m.get('age') })),
   term('span', 'WITHIN TIME_UNIT', (m) =>
     /^within the/i.test(m.text) ? { after: ageOf(1, m.word('TIME_UNIT')) } : undefined,
   ),
@@ -153,6 +156,11 @@ export const TIMES = [
     1.1,
   ),
   clause(`(NOT ${CHANGED} | UNMODIFIED | NOT) span | span NOT ${CHANGED}`, (m) => unchanged(m.get('span'), m)),
+  // The place may come between the verb and its time.
+  clause(`NOT ${CHANGED} IN paths span`, (m) => ({
+    ...unchanged(m.get('span'), m),
+    fields: { paths: m.get('paths') },
+  })),
   clause(`${ALL_BUT} (${CHANGED})? span`, (m) => {
     const { after, before } = m.get('span');
     return after ? unchanged({ after, before }, m) : { time: { after: before, of: 'modified' } };

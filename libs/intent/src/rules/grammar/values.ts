@@ -107,7 +107,7 @@ export const VALUES = [
   }),
   scanned('forced', (atom, at, sentence) =>
     isLabel(at, sentence) ||
-    /^an?$/.test(sentence.atoms[at - 1]?.text ?? '') ||
+    /^(?:an?|any)$/.test(sentence.atoms[at - 1]?.text ?? '') ||
     classesOf(atom, at, sentence).some((name) => CLOSED.has(name))
       ? undefined
       : whole(atom, at, /^[a-z]/.test(atom.text) ? 3 : 2),

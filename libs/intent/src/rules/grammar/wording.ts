@@ -5,6 +5,7 @@ export const WORDING = [
   clause('FIND', { cue: 'find' }, 0.4),
   clause('SEARCH', { cue: 'search' }, 0.4),
   clause('SHOW', { cue: 'find' }, 0.4),
+  clause('&START NAME &(THE (count | SORT))', { cue: 'find' }, -1),
   clause('ONLY', { cue: 'only' }, 0.5),
   clause('REFINE', { cue: 'refine' }, 0.45),
   clause('&START FILLER* (TIME | PATH | HOST | DIR | SIZE)? SWITCH_TO !(mode &END)', { cue: 'refine' }, 0.45),

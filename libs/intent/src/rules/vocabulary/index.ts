@@ -6,6 +6,7 @@ import { ENGLISH_WORDING } from './english-wording';
 import { FILE_KINDS } from './file-kinds';
 import { MARKS } from './marks';
 import { Speller } from './spelling';
+import { simplified } from './traditional';
 import type { WordList } from './word-list';
 
 interface Node {
@@ -19,7 +20,7 @@ const QUOTED_COST = 0.3;
 const QUOTABLE = new Set(['EXTENSION', 'RIGHT', 'SPECIAL', 'OTHERS', 'ERRORS', 'DOT', 'PARTY', 'LS_COMMAND']);
 const NEVER_BORROWED = new Set(['CONTAIN', 'TEXT', 'SYSTEM', 'RESULTS', 'MATCH', 'PATTERN']);
 const BORROWED =
-  /^(?:find|[ez]?grep|rg|search|locate|scan|check|list|ls|show|ok|pls|thx|only|rm|mv|cp|chmod|chown|kill|inode|atime|path)$/i;
+  /^(?:find|[ez]?grep|rg|search|locate|scan|check|list|ls|show|ok|pls|thx|only|rm|mv|cp|chmod|chown|kill|inode|atime|path|acl|xattr|selinux)$/i;
 
 const root: Node = { senses: [], next: new Map() };
 const words = new Set<string>();
@@ -47,7 +48,7 @@ learn(ENGLISH_WORDING);
 const speller = new Speller(conditions, words);
 for (const list of [MARKS, CHINESE, FILE_KINDS]) learn(list);
 
-const keyOf = (text: string): string => text.toLowerCase().replace('’', "'");
+const keyOf = (text: string): string => simplified(text).toLowerCase().replace('’', "'");
 
 export function isWord(text: string): boolean {
   return words.has(keyOf(text)) || speller.corrected(keyOf(text)) !== undefined;
@@ -56,7 +57,7 @@ export function isWord(text: string): boolean {
 /** Whether this is the 没 of 有没有 or the 不 of 是不是, which ask rather than deny. */
 function splitsQuestion(atoms: readonly Atom[], at: number): boolean {
   return (
-    /^[没不]$/.test(atoms[at]?.text ?? '') &&
+    /^[没沒不]$/.test(atoms[at]?.text ?? '') &&
     /^[有是能]$/.test(atoms[at - 1]?.text ?? '') &&
     atoms[at + 1]?.text === atoms[at - 1]?.text
   );
