@@ -65,6 +65,7 @@ export const CHINESE_MESSAGES: Record<string, string> = {
   'Cancel one or wait.': '请取消一个，或稍候。',
   'These events have expired or were trimmed.': '这些结果已过期或已被清理。',
   'Redis has lost some of these events in a crash.': 'Redis 崩溃时丢失了其中一部分结果。',
+  "Redis has lost some of this host's answer in a crash.": 'Redis 崩溃时丢失了这台主机的部分结果。',
   'Run the search again.': '请重新搜索。',
   'You have no such conversation.': '你没有这个对话。',
   'It may have been deleted or have expired.': '它可能已被删除或已过期。',
@@ -129,7 +130,9 @@ export const CHINESE_MESSAGES: Record<string, string> = {
   'That file needs the program {0}.': '读取该文件需要 {0} 程序。',
   'Install it on this host.': '请在这台主机上安装它。',
   'Unpacking that file takes more memory than the agent allows.': '解压该文件所需的内存超过了代理的限制。',
+  'That file is compressed too many times.': '该文件被压缩的层数过多。',
   'Download it.': '请下载它。',
+  'Packages such as jar files were searched as stored, without being unpacked.': 'jar 等程序包按原样搜索，没有解包。',
   'That file is mostly holes, which cannot be skipped on this system.': '该文件大部分是空洞，这个系统无法跳过它们。',
   'That path is on a mount that is not a root, or that does not answer.':
     '该路径所在的挂载点不是根目录，或者没有响应。',

@@ -67,6 +67,8 @@ export class HostJobs {
       const entries = await this.connections.insist((redis) =>
         redis.xrangeBuffer(stream, `${after + 1}-0`, '+', 'COUNT', ENTRIES_PER_READ),
       );
+      if (!entries.length && after > 1 && (await this.isEmptied(stream)))
+        return { messages: [badMessage("Redis has lost some of this host's answer in a crash.")], more: false };
       const messages = entries.map(([id, fields], index) => parseHostMessage(after + 1 + index, String(id), fields));
       return { messages, more: entries.length === ENTRIES_PER_READ };
     } catch (error) {
@@ -112,6 +114,11 @@ export class HostJobs {
     const queue = this.queues.get(hostId);
     this.queues.delete(hostId);
     await queue?.close();
+  }
+
+  /** A trim leaves the last message read, unless Redis has lost it. The agent then stops, and can tell nobody. */
+  private isEmptied(stream: string): Promise<boolean> {
+    return this.connections.insist(async (redis) => !(await redis.xlen(stream)) && (await redis.exists(stream)) === 1);
   }
 
   /** For clean-up and hints. These fail only where a host has spoilt its own keys, which then expire or are measured. */
