@@ -151,6 +151,23 @@ describe('a running search', () => {
     await expectSoon(() => list.evaluate(({ scrollTop }) => scrollTop), 60 * ROW_HEIGHT);
     expect(await topRow()).toBe(reading);
   });
+
+  it('keeps the chosen row in sight when its last hits are sorted into a filtered list', async () => {
+    const turn = await halfAnswered(await openConsole(fleet), '*.dat');
+    await turn.getByLabel('Filter results').fill('dat');
+    await turn.getByLabel('Order').selectOption('name');
+    await expectShown(turn, '100 of 100 shown');
+    const list = turn.locator('[role=tree][aria-busy=false]');
+    await list.press('End');
+    await expectShown(turn, '99.dat');
+    await heldJobs.resume();
+    await expectShown(await ended(turn), '200 of 200 shown');
+    await list.press('ArrowUp');
+    const chosen = list.locator(`[id="${await list.getAttribute('aria-activedescendant')}"] > [title]`);
+    expect(await chosen.getAttribute('title')).toBe(`${common}/98.dat`);
+    // The host that answered last sorts first, so all of its rows are now above.
+    expect(await list.evaluate(({ scrollTop }) => scrollTop)).toBeGreaterThan(102 * ROW_HEIGHT);
+  });
 });
 
 describe('the connection', () => {

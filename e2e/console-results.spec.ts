@@ -1,5 +1,5 @@
 import { makeTree, removeTrees, startFleet, type TestFleet } from '@fleetfind/testkit';
-import { readFileSync, utimesSync } from 'node:fs';
+import { readFileSync, statSync, utimesSync } from 'node:fs';
 import {
   ask,
   button,
@@ -176,6 +176,24 @@ describe('results', () => {
     await expectShown(turn, '2 of 6,000 shown');
   });
 
+  it('filters all the hits of an older turn, not only those that the history keeps', async () => {
+    const page = await openConsole(fleet);
+    await ended(sendForm(page, { Names: '*.dat', Limit: '10,000' }));
+    await ask(page, 'find *.sql');
+    await page.reload();
+    const turn = page.getByRole('article').first();
+    await expectShown(turn, 'Showing the first 200 of 6,000 hits.');
+    await button(turn.getByRole('figure', { name: 'Hits by host' }), 'db-01: 3,000').click();
+    await expectShown(turn, '3,000 of 6,000 shown');
+  });
+
+  it("ends the time chart's axis at the newest hit", async () => {
+    const turn = await ended(sendForm(await openConsole(fleet, { timezoneId: 'UTC' }), { Names: 'nginx-*.log' }));
+    const newest = new Date(Math.max(statSync(access).mtimeMs, statSync(error).mtimeMs));
+    const axis = turn.getByRole('figure', { name: 'Hits by modification time' }).locator('[aria-hidden] > span');
+    await expectSoon(() => axis.last().innerText(), newest.toISOString().slice(0, 16).replace('T', ' '));
+  });
+
   it('lists the hosts without hits', async () => {
     const turn = await ask(await openConsole(fleet), 'find *.sql');
     await button(turn, '1 without hits').click();
@@ -234,7 +252,15 @@ describe('results', () => {
     await expectShown(await ended(sendForm(page, { ...where, 'Compare by SHA-256': true })), '\uFFFDgol.exe');
     const usage = await ended(sendForm(page, { ...where, 'Disk usage': 'directory' }));
     await expectShown(usage, '\uFFFDsi');
+    await button(lines, 'Files').click();
+    await lines.getByRole('tree').press('End');
+    await ended(turnAfter(page, () => page.keyboard.press('o')));
     expect(await page.locator('main').innerText()).not.toContain('\u202E');
+    await page.getByRole('link', { name: 'Audit' }).click();
+    const entry = page.getByRole('row').filter({ hasText: /file\.preview.*\uFFFDgol\.exe/ });
+    await button(entry.first(), /Show the whole entry/).click();
+    await expectShown(page.getByRole('dialog'), '\uFFFDgol.exe');
+    expect(await page.locator('body').innerText()).not.toContain('\u202E');
   });
 
   it('downloads a file when asked to, but not again when the turn is read again', async () => {

@@ -8,6 +8,7 @@ import { CopyBlock } from '../ui/copy';
 import { Dialog } from '../ui/dialog';
 import { OWN_LINE, StackedRows } from '../ui/stacked-rows';
 import { Table, type Column } from '../ui/table';
+import { visibleText } from '../ui/visible-text';
 import { useCategoryName } from './audit-filters';
 import { useStrings } from './strings';
 
@@ -27,7 +28,7 @@ function Details({ details }: Pick<AuditEntry, 'details'>): ReactNode {
       {fields.map(([key, value]) => (
         <span key={key} className="mr-1.5">
           <span className="text-muted">{key}=</span>
-          <bdi>{typeof value === 'string' ? value : JSON.stringify(value)}</bdi>{' '}
+          <bdi>{visibleText(typeof value === 'string' ? value : JSON.stringify(value))}</bdi>{' '}
         </span>
       ))}
     </div>

@@ -37,6 +37,7 @@ export function TimelineView({ search: newest, running, openFile }: SearchViewPr
       .map((line) => line.match);
     openFile({ ...file, match, matches, encoding: content?.encoding });
   };
+  const lastBar = bars.at(-1);
   const notes = [
     cut && t('linesCut'),
     dropped && t(follow ? 'newestKept' : 'firstKept', { count: lines.length }),
@@ -45,11 +46,12 @@ export function TimelineView({ search: newest, running, openFile }: SearchViewPr
 
   return (
     <div>
-      {bars.length > 0 && (
+      {lastBar && (
         <BarChart
           label={t('histogram')}
           layout="columns"
           bars={bars}
+          endLabel={format.exactTime(lastBar.to - 1)}
           selected={period?.key}
           onSelect={({ key }) => setPeriod(key === period?.key ? undefined : bars.find((bar) => bar.key === key))}
           className="px-4 pt-3"

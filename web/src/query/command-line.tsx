@@ -1,6 +1,7 @@
 import type { SearchState } from '@fleetfind/client';
 import { useMemo, type ReactNode } from 'react';
 import { CopyButton } from '../ui/copy';
+import { visibleText } from '../ui/visible-text';
 import { beyondShell, shellLine } from './shell-line';
 import { useStrings } from './strings';
 
@@ -12,7 +13,7 @@ export function CommandLine({ search: { query, hostEnds } }: { search: SearchSta
     <div className="flex items-start gap-2 text-xs/6 text-muted">
       <div className="min-w-0 flex-1 py-0.5 leading-5">
         <code className="font-mono wrap-anywhere whitespace-pre-wrap before:mr-2 before:content-['$'] max-sm:line-clamp-2">
-          {line}
+          {visibleText(line)}
         </code>
         {beyondShell(query) && <p>{t('beyondShell')}</p>}
       </div>

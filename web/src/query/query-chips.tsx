@@ -1,6 +1,7 @@
 import { ageMs, type Query } from '@fleetfind/contracts';
 import type { ReactNode } from 'react';
 import { useFormat } from '../i18n/format';
+import { visibleText } from '../ui/visible-text';
 import { sizeText } from './field-text';
 import { FIELD_KEYS, FIELDS, valueOf, type FieldKey } from './fields';
 import { useFieldLabel, useStrings } from './strings';
@@ -22,7 +23,7 @@ export function useChips(query: Query): Chip[] {
   return FIELD_KEYS.flatMap((key) => {
     const value = valueOf(query, key);
     const { kind } = FIELDS[key];
-    const chip = (text: string): Chip => ({ key, label: label(key), value: text });
+    const chip = (text: string): Chip => ({ key, label: label(key), value: visibleText(text) });
     if (value === undefined) return [];
     if (typeof value === 'boolean') return chip(kind === 'flag' ? '' : t(value ? 'yes' : 'no'));
     if (typeof value === 'number') return chip(kind === 'size' ? sizeText(value) : String(value));

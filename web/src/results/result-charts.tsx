@@ -1,5 +1,6 @@
 import { byText, type SearchState, type TimeBar } from '@fleetfind/client';
 import type { ReactNode } from 'react';
+import { useFormat } from '../i18n/format';
 import { BarChart } from '../ui/bar-chart';
 import type { Filter } from './arrange';
 import { useStrings } from './strings';
@@ -15,6 +16,8 @@ interface ResultChartsProps {
 
 export function ResultCharts({ search, times, filter, onFilter }: ResultChartsProps): ReactNode {
   const t = useStrings();
+  const format = useFormat();
+  const last = times.at(-1);
   const hosts = [...search.hitsByHost]
     .sort(([a, aHits], [b, bHits]) => bHits - aHits || byText(a, b))
     .slice(0, HOST_BARS)
@@ -39,6 +42,7 @@ export function ResultCharts({ search, times, filter, onFilter }: ResultChartsPr
           label={t('hitsByTime')}
           layout="columns"
           bars={times}
+          endLabel={last && format.dateTime(last.to - 1)}
           selected={filter.time && String(filter.time.from)}
           onSelect={(bar) =>
             onFilter({ time: times.find(({ key, from }) => key === bar.key && from !== filter.time?.from) })

@@ -1,5 +1,6 @@
 import type { ResultEvent } from '@fleetfind/contracts';
 import { ResultIndex, type ResultView } from './result-index';
+import { placeOf } from './result-tree';
 import { hit } from './test-hits';
 
 beforeEach(() => jest.useFakeTimers());
@@ -46,4 +47,22 @@ it('misses neither a hit nor a fold that comes between two slices', () => {
   jest.runAllTimers();
   expect(labels(view())).toBe('a b /d /d/1');
   expect(view().times.map(({ value }) => value)).toEqual([10_001]);
+});
+
+it('keeps folds and finds rows again when one arrangement is made anew, but starts afresh for another', () => {
+  const index = new ResultIndex(String);
+  const view = index.view.getState;
+  const arrangement = { grouping: 'host', order: 'name', filter: { text: '' } } as const;
+  index.rearrange([hit('b', '/d/1'), hit('b', '/e/1')], arrangement);
+  jest.runAllTimers();
+  const reading = view().rows.at(-1)!;
+  view().tree.toggle(view().rows[1]!);
+  const all = [hit('b', '/d/1'), hit('b', '/e/1'), hit('a', '/d/1'), hit('a', '/e/1')];
+  index.rearrange(all, arrangement);
+  jest.runAllTimers();
+  expect(labels(view())).toBe('a /d /d/1 /e /e/1 b /d /e /e/1');
+  expect(placeOf(reading, view().rows)).toBe(8);
+  index.rearrange(all, { ...arrangement, filter: { text: 'b:' } });
+  jest.runAllTimers();
+  expect(labels(view())).toBe('b /d /d/1 /e /e/1');
 });

@@ -26,6 +26,7 @@ const SLICE_MS = 8;
 /** Keeps the rows of a growing list of hits up to date, working in slices so that the page stays responsive. */
 export class ResultIndex {
   readonly view = createStore<ResultView>(() => ({ tree: new ResultTree('none'), rows: [], times: [], stale: true }));
+  private latest?: Arrangement & { tree: ResultTree };
   private times?: HitTimes;
   private streaming = false;
   private work?: Steps;
@@ -39,9 +40,12 @@ export class ResultIndex {
   /** Starts over. The order applies to the hits so far; later ones go at the end of their groups. */
   rearrange(hits: readonly ResultEvent[], { grouping, order, filter }: Arrangement): void {
     this.stop();
-    const tree = new ResultTree(grouping);
+    const { latest } = this;
+    const again = latest?.grouping === grouping && latest.order === order && latest.filter === filter;
+    const tree = new ResultTree(grouping, again ? latest.tree.folds : undefined);
     const shown = this.view.getState().tree;
-    if (grouping === shown.grouping) tree.foldAll(shown.folded);
+    if (!again && grouping === shown.grouping) tree.foldAll(shown.folded);
+    this.latest = { grouping, order, filter, tree };
     if (this.times?.hits !== hits) this.times = new HitTimes(hits, this.timeLabel);
     const { times, view } = this;
     let taken = 0;

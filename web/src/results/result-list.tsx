@@ -3,7 +3,7 @@ import { clsx } from 'clsx';
 import { useId, useLayoutEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { ResultView } from './result-index';
 import { ResultRow, ROW_HEIGHT } from './result-row';
-import type { Row } from './result-tree';
+import { placeOf, type Row } from './result-tree';
 import { useStrings } from './strings';
 import type { RowActions } from './use-row-actions';
 
@@ -25,7 +25,7 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const [chosen, setChosen] = useState<Row>();
-  const at = useMemo(() => (chosen ? rows.indexOf(chosen) : -1), [rows, chosen]);
+  const at = useMemo(() => (chosen ? placeOf(chosen, rows) : -1), [rows, chosen]);
   const active = rows[at];
   // oxlint-disable-next-line react/incompatible-library -- it concerns the React Compiler, which is not used
   const virtualizer = useVirtualizer({
@@ -38,21 +38,28 @@ export function ResultList({ view: { tree, rows, stale }, actionsOf, onToggle, o
   });
 
   // Hits arrive in groups above the visible ones too. Scrolling by as much keeps what is being read in its place.
-  const shown = useRef({ tree, rows });
+  // So it does when the list is made again unasked: for a search's last hits, or for all those of an older turn.
+  const shown = useRef({ tree, rows, at });
   useLayoutEffect(() => {
     const [before, element] = [shown.current, scroller.current];
-    shown.current = { tree, rows };
-    if (!element?.scrollTop) return;
+    shown.current = { tree, rows, at };
+    if (before.tree.folds !== tree.folds) {
+      setChosen(undefined);
+      element?.scrollTo(0, 0);
+      return;
+    }
+    if (!element?.scrollTop || before.rows === rows) return;
     const top = Math.floor(element.scrollTop / ROW_HEIGHT);
-    const anchor = before.rows[top];
-    const movedTo = anchor ? rows.indexOf(anchor) : -1;
-    if (before.tree !== tree) element.scrollTop = 0;
-    else if (movedTo !== -1 && movedTo !== top) {
-      element.scrollTop += (movedTo - top) * ROW_HEIGHT;
+    const chosenInSight = before.at >= top && before.at * ROW_HEIGHT < element.scrollTop + element.clientHeight;
+    const from = before.tree !== tree && chosenInSight ? before.at : top;
+    const anchor = before.rows[from];
+    const movedTo = anchor ? placeOf(anchor, rows) : -1;
+    if (movedTo !== -1 && movedTo !== from) {
+      element.scrollTop += (movedTo - from) * ROW_HEIGHT;
       // The scroll event would come only after a frame with the wrong rows.
       element.dispatchEvent(new Event('scroll'));
     }
-  }, [tree, rows]);
+  }, [tree, rows, at]);
 
   const moveTo = (index: number): void => {
     const within = Math.max(0, Math.min(index, rows.length - 1));

@@ -46,6 +46,25 @@ export const directoryOf = (file: string): string => file.slice(0, file.lastInde
 export const baseNameOf = (file: string): string => file.slice(file.lastIndexOf('/') + 1);
 export const depthOf = (row: Row): number => (row.parent ? depthOf(row.parent) + 1 : 0);
 
+const nameOf = (row: Row): string => ('label' in row ? row.label : row.hit.file);
+
+/** The same for rows that stand for the same thing in different trees. */
+function identityOf(row: Row): string {
+  if (row.kind === 'host' || row.kind === 'path') return row.label;
+  const { host, file, fileBytes } = row.hit;
+  const name = 'label' in row ? row.label : (fileBytes ?? file);
+  return `${row.kind === 'line' ? row.line : row.kind}:${host}:${name}`;
+}
+
+/** Where `row` is among `rows`, even if they are of a tree that was made again. */
+export function placeOf(row: Row, rows: Row[]): number {
+  const place = rows.indexOf(row);
+  if (place !== -1) return place;
+  const identity = identityOf(row);
+  const alike = (other: Row): boolean => other.kind === row.kind && nameOf(other) === nameOf(row);
+  return rows.findIndex((other) => alike(other) && identityOf(other) === identity);
+}
+
 function addLines(file: FileRow, matches: Match[]): void {
   const rows = (file.children ??= []);
   const add = (line: number, text: string, match?: Match): number =>
@@ -63,15 +82,23 @@ function addLines(file: FileRow, matches: Match[]): void {
   file.matchesShown = matches.length;
 }
 
+/** What the reader has folded. Trees that are made again for one arrangement share it. */
+interface Folds {
+  /** Whether the outermost rows are folded, but for those toggled. */
+  all: boolean;
+  toggled: Set<string>;
+}
+
 /** Hits in groups. Groups and hits stay in the order in which they were added, so rows never change places. */
 export class ResultTree {
   hits = 0;
   private readonly top: (GroupRow | FileRow)[] = [];
   private readonly groups = new Map<GroupRow | undefined, Map<string, GroupRow>>();
-  private readonly toggled = new Set<Row>();
-  private foldedByDefault = false;
 
-  constructor(readonly grouping: Grouping) {}
+  constructor(
+    readonly grouping: Grouping,
+    readonly folds: Folds = { all: false, toggled: new Set() },
+  ) {}
 
   add(hit: ResultEvent): void {
     let parent: GroupRow | undefined;
@@ -86,21 +113,23 @@ export class ResultTree {
   /** Undefined for a row with nothing below it. */
   isOpen(row: Row): boolean | undefined {
     if (row.kind === 'line' || (row.kind === 'file' && !row.hit.matches?.length)) return undefined;
-    return this.toggled.has(row) === (this.foldedByDefault && !row.parent);
+    const { all, toggled } = this.folds;
+    return (toggled.size > 0 && toggled.has(identityOf(row))) === (all && !row.parent);
   }
 
   toggle(row: Row): void {
-    if (!this.toggled.delete(row)) this.toggled.add(row);
+    const identity = identityOf(row);
+    if (!this.folds.toggled.delete(identity)) this.folds.toggled.add(identity);
   }
 
   get folded(): boolean {
-    return this.foldedByDefault;
+    return this.folds.all;
   }
 
   /** Folds or unfolds the outermost rows, and those yet to come. */
   foldAll(folded: boolean): void {
-    this.foldedByDefault = folded;
-    this.toggled.clear();
+    this.folds.all = folded;
+    this.folds.toggled.clear();
   }
 
   /** The rows that are not folded away, from the top. */

@@ -23,9 +23,10 @@ const WORTH_CHARTS = 6;
 interface ResultsProps extends SearchViewProps {
   filter: Filter;
   onFilter: (change: Partial<Filter>) => void;
+  onSort: () => void;
 }
 
-export function Results({ filter, onFilter, ...props }: ResultsProps): ReactNode {
+export function Results({ filter, onFilter, onSort, ...props }: ResultsProps): ReactNode {
   const t = useStrings();
   const format = useFormat();
   const { search, running } = props;
@@ -88,7 +89,10 @@ export function Results({ filter, onFilter, ...props }: ResultsProps): ReactNode
         <select
           aria-label={t('order')}
           value={order}
-          onChange={(event) => setOrder(event.target.value as Order)}
+          onChange={(event) => {
+            setOrder(event.target.value as Order);
+            onSort();
+          }}
           className="control h-7 w-auto text-xs"
         >
           {ORDERS.map((value) => (
@@ -129,7 +133,12 @@ export function Results({ filter, onFilter, ...props }: ResultsProps): ReactNode
               }}
             />
           ) : (
-            filtered && !view.stale && <Empty icon={ListFilter}>{t('noneLeft')}</Empty>
+            filtered &&
+            !view.stale && (
+              <Empty icon={ListFilter}>
+                {hits.length < search.hitCount ? t('noneOfFirst', { count: hits.length }) : t('noneLeft')}
+              </Empty>
+            )
           )}
         </div>
         {charts && <ResultCharts search={search} times={view.times} filter={filter} onFilter={onFilter} />}

@@ -26,6 +26,16 @@ export function mayBeAbridged(state: TurnState): boolean {
   return hitsIn(state) < (state.done?.total ?? 0) || state.searches.some(uncounted);
 }
 
+/** An ended turn stays ended, with its coverage and summary. Only its hits grow, once more have been read again. */
+export function whileReplaying(stored: TurnState, replayed: TurnState): TurnState {
+  const searches = stored.searches.map((search) => {
+    const again = replayed.searches.find(({ searchId }) => searchId === search.searchId);
+    if (!again || again.hits.length <= search.hits.length) return search;
+    return { ...search, hits: again.hits, lines: again.lines, lineCount: again.lineCount };
+  });
+  return { ...stored, searches };
+}
+
 /** Keeps the counts, and the first hits and lines. */
 export function abridge(state: TurnState): TurnState {
   const searches = state.searches.map((search) => ({

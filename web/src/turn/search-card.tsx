@@ -29,18 +29,29 @@ function viewsOf({ hash, follow, content }: Query): [View, ...View[]] {
   return follow || content?.since || content?.until ? ['timeline', 'files'] : ['files', 'timeline'];
 }
 
-/** `cut`: the turn says that a limit cut this search, which its hosts may not know. */
-export function SearchCard({ cut, ...props }: SearchViewProps & { cut?: boolean }): ReactNode {
+interface SearchCardProps extends SearchViewProps {
+  /** The turn says that a limit cut this search, which its hosts may not know. */
+  cut?: boolean;
+  /** The search has ended, and its hits are being read again. */
+  loading: boolean;
+  /** An older turn has only its first hits. Filtering, sorting or merging those alone would mislead. */
+  loadAll: () => void;
+}
+
+export function SearchCard({ cut, loading, loadAll, ...props }: SearchCardProps): ReactNode {
   const t = useStrings();
   const { search, run } = props;
   const { query, hits, hitCount, hostNames, hostEnds } = search;
   // A model may go on talking, or search again, after this search has ended.
   const running = props.running && hostEnds.size < hostNames.length;
-  const viewProps = { ...props, running: query.sort ? props.running : running };
+  const viewProps = { ...props, running: loading || (query.sort ? props.running : running) };
   const views = viewsOf(query);
   const [view, setView] = useState(views[0]);
   const [filter, setFilter] = useState<Filter>({ text: '' });
-  const narrow = (change: Partial<Filter>): void => setFilter((earlier) => ({ ...earlier, ...change }));
+  const narrow = (change: Partial<Filter>): void => {
+    setFilter((earlier) => ({ ...earlier, ...change }));
+    loadAll();
+  };
   const coverage = coverageOf(search);
   const truncated = cut || [...hostEnds.values()].some((end) => end.truncated || end.state === 'truncated');
   const more = truncated && !running ? withMore(search) : undefined;
@@ -79,7 +90,10 @@ export function SearchCard({ cut, ...props }: SearchViewProps & { cut?: boolean 
           <Segmented
             label={t('views')}
             value={view}
-            onChange={setView}
+            onChange={(next) => {
+              setView(next);
+              loadAll();
+            }}
             options={views.map((value) => ({ value, label: t(value) }))}
           />
         </div>
@@ -90,7 +104,7 @@ export function SearchCard({ cut, ...props }: SearchViewProps & { cut?: boolean 
             {query.totals ? (
               <DiskUsageView {...viewProps} />
             ) : view === 'files' ? (
-              <Results {...viewProps} filter={filter} onFilter={narrow} />
+              <Results {...viewProps} filter={filter} onFilter={narrow} onSort={loadAll} />
             ) : view === 'compare' ? (
               <CompareView {...viewProps} />
             ) : (

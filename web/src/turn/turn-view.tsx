@@ -102,6 +102,8 @@ export const TurnView = memo(function TurnView({ turn, sessionId, last, openFile
               key={at}
               {...{ turnId, search, running, message, run, openFile }}
               cut={done?.truncated && searches.length === 1}
+              loading={phase === 'replaying'}
+              loadAll={() => turn.replay()}
             />
           )
         );

@@ -10,7 +10,7 @@ import {
 import type { ConversationTurn, Query, TurnEvent, TurnRequest } from '@fleetfind/contracts';
 import { api } from '../session/api';
 import { endSession, setDenied } from '../session/session-store';
-import { abridge, ABRIDGED_HITS, fromTranscript, hitsIn, mayBeAbridged } from './abridging';
+import { abridge, ABRIDGED_HITS, fromTranscript, hitsIn, mayBeAbridged, whileReplaying } from './abridging';
 import { FrameStore } from './frame-store';
 
 export interface TurnSnapshot {
@@ -133,16 +133,16 @@ export class Turn {
   }
 
   private listen(source: TurnSource): void {
+    const stored = this.current.phase === 'replaying' ? this.current.state : undefined;
     let state = EMPTY_TURN;
     const onEvents = (events: TurnEvent[]): void => {
       const hadId = this.current.turnId !== undefined;
       const hadHits = hitsIn(state) > 0;
       state = reduceTurn(state, events);
-      // A replay takes over once it has more to show than is there already.
-      if (!state.done && this.current.state.done && hitsIn(state) <= hitsIn(this.current.state)) return;
+      const waitMs = hadHits && !state.done ? drawingWaitMs(state) : 0;
+      if (stored?.done && !state.done) return this.store.update({ state: whileReplaying(stored, state) }, waitMs);
       const ended = state.done !== undefined && this.running;
       const phase = state.done ? 'ended' : this.current.phase;
-      const waitMs = hadHits && !state.done ? drawingWaitMs(state) : 0;
       this.store.update({ state, phase, abridged: false, turnId: state.turn?.turnId }, waitMs);
       if (!hadId || ended) this.onMilestone(this);
     };

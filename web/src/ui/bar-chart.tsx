@@ -13,6 +13,8 @@ interface BarChartProps {
   bars: readonly Bar[];
   /** `rows` ranks named things; `columns` is a histogram, labelled at its ends. */
   layout: 'rows' | 'columns';
+  /** Where the last column ends, if its label says only where it begins. */
+  endLabel?: string;
   formatValue?: (value: number) => string;
   /** The key of the chosen bar. */
   selected?: string;
@@ -25,6 +27,7 @@ export function BarChart({
   label,
   bars,
   layout,
+  endLabel = bars.at(-1)?.label,
   formatValue,
   selected,
   onSelect,
@@ -88,7 +91,7 @@ export function BarChart({
           <div className="flex min-h-16 flex-1 gap-0.5 border-b border-line-strong">{bars.map(draw)}</div>
           <div aria-hidden className="mt-1 flex justify-between gap-2 text-[11px] text-muted">
             <span>{bars[0]?.label}</span>
-            {bars.length > 1 && <span>{bars.at(-1)?.label}</span>}
+            {endLabel !== bars[0]?.label && <span>{endLabel}</span>}
           </div>
         </>
       )}

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { IconButton } from './button';
 import { useStrings } from './strings';
 import { toast } from './toast';
+import { visibleText } from './visible-text';
 
 /** Copies, also over plain HTTP, and says whether it worked. */
 export function useCopy(): (text: string) => void {
@@ -21,7 +22,9 @@ export function CopyButton({ text, label }: { text: string; label?: string }): R
 export function CopyBlock({ text, label }: { text: string; label?: string }): ReactNode {
   return (
     <div className="flex items-start gap-2 rounded-lg border bg-sunken py-1.5 pr-1.5 pl-3">
-      <code className="min-w-0 flex-1 py-0.5 font-mono text-xs/5 break-all whitespace-pre-wrap">{text}</code>
+      <code className="min-w-0 flex-1 py-0.5 font-mono text-xs/5 break-all whitespace-pre-wrap">
+        {text.split('\n').map(visibleText).join('\n')}
+      </code>
       <CopyButton text={text} label={label} />
     </div>
   );
