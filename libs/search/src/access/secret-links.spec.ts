@@ -17,7 +17,11 @@ it('gives no answer rather than wait for a slow survey, and runs one at a time',
     await released;
     yield [`${directory}/secret`, `${directory}/plain`];
   });
-  const secrets = { privatePaths: [], isSecret: (path: string) => path === `${directory}/secret` };
+  const secrets = {
+    privatePaths: [],
+    secretSymlinks: { changedMs: 0 },
+    isSecret: (path: string) => path === `${directory}/secret`,
+  };
   const links = new SecretLinks(secrets, { isRemote: () => false, listFiles }, 1);
   const startedMs = Date.now();
   const answers = () => [secret!, plain!].map((stats) => links.includes(stats, startedMs));

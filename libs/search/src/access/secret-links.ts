@@ -6,6 +6,8 @@ import { Surveys } from './surveys';
 
 interface Secrets {
   readonly privatePaths: BytePath[];
+  /** A symbolic link makes its target a secret without setting that file's ctime. */
+  readonly secretSymlinks: { changedMs: number };
   isSecret(path: BytePath): boolean;
 }
 
@@ -48,7 +50,10 @@ export class SecretLinks {
    * the file.
    */
   includes(stats: Stats, sinceMs: number): boolean | undefined {
-    const changedMs = Math.min(stats.ctimeMs + CLOCK_SLACK_MS, sinceMs);
+    const changedMs = Math.max(
+      Math.min(stats.ctimeMs + CLOCK_SLACK_MS, sinceMs),
+      this.secrets.secretSymlinks.changedMs,
+    );
     const { finished } = this.surveys;
     if (finished && finished.startedMs > changedMs) return finished.findings.has(identityOf(stats));
     this.surveys.request(changedMs);

@@ -1,5 +1,5 @@
-import { makeTree, removeTrees } from '@fleetfind/testkit';
-import { rmSync, symlinkSync } from 'node:fs';
+import { makeTree, removeTrees, until } from '@fleetfind/testkit';
+import { linkSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { addDirectory, searchContents } from '../testing/content-search';
 import { closeEngines, TestEngine } from '../testing/test-engine';
 import { statOf } from './secret-links';
@@ -40,6 +40,23 @@ it('withholds what a link with the name of a secret leads to, from anywhere in t
     printed: ['allowed:1:a', 'aws/notes:1:a', 'venv/activate:1:a'],
     skips: ['secret aws/credentials', 'secret chained', 'secret production.conf'],
   });
+});
+
+it("withholds the target's hard links for as long as the link is there", async () => {
+  const root = makeTree();
+  const directory = addDirectory(root, { target: 'a\n' });
+  linkSync(`${directory}/target`, `${directory}/twin`);
+  const engine = await new TestEngine([root]).ready();
+  const printed = async () => (await searchContents(engine, directory, { pattern: 'a' })).printed;
+  // A survey of hard links stands only for files that were already old.
+  while (Date.now() < statSync(`${directory}/twin`).ctimeMs + 50) await new Promise(setImmediate);
+
+  expect(await printed()).toEqual(['target:1:a', 'twin:1:a']);
+  symlinkSync(`${directory}/target`, `${root}/.env`);
+  await until(async () => !(await printed()).includes('target:1:a'));
+  expect(await printed()).toEqual([]);
+  rmSync(`${root}/.env`);
+  await until(async () => (await printed()).length === 2);
 });
 
 describe('a survey', () => {

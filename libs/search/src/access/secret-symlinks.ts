@@ -19,10 +19,16 @@ const LONGEST_REST_MS = 300_000;
 const PATIENCE_MS = 5_000;
 const NEVER_ABORTED = new AbortController().signal;
 
+function spelled({ files, directories }: Targets): string {
+  return [...files, ...directories.map(({ link, target }) => `${link}\0${target}`)].sort().join('\0');
+}
+
 /** Knows the files that are secrets by the name of a symbolic link to them, as in `.env -> production.conf`. */
 export class SecretSymlinks {
   private readonly surveys = new Surveys(() => this.findTargets(), PATIENCE_MS);
   private surveysDone = 0;
+  /** When the targets last became other ones. */
+  changedMs = 0;
 
   constructor(
     private readonly names: SecretNames,
@@ -56,6 +62,8 @@ export class SecretSymlinks {
       await Promise.all(suspects.map((link) => this.addTarget(link, targets)));
     }
     this.surveysDone++;
+    const known = this.surveys.finished?.findings;
+    if (spelled(targets) !== (known ? spelled(known) : '')) this.changedMs = Date.now() + 1;
     return targets;
   }
 
