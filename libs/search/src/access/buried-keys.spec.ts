@@ -23,6 +23,13 @@ const files = {
   logged: around(key.replace(/^(?=.)/gm, '[main] ')),
   json: around(`${JSON.stringify({ key })}\n`),
   overlong: around(`${'x'.repeat(3_096_000)}${JSON.stringify(key).repeat(60)}\n`),
+  encrypted: around(
+    key.replace('\n', '\nProc-Type: 4,ENCRYPTED\nDEK-Info: DES-EDE3-CBC,00\n\n').replace(/^/gm, '> ').slice(0, -2),
+  ),
+  flattened: around(`${key.replaceAll('\n', ' ')}\n`),
+  escapedTwice: around(`${JSON.stringify(JSON.stringify({ key }))}\n`),
+  xml: around(`<key>${key.replaceAll('\n', '&#10;')}</key>\n`),
+  table: around(key.replace(/^.+$/gm, '| $& |')),
   putty: around(`PuTTY-User-Key-File-3: ssh-rsa\nPrivate-Lines: 1\n${inside}\nPrivate-MAC: 00\n`),
   kube: around(`    client-key-data: LS0tLS${inside}\n`),
 };
@@ -104,6 +111,36 @@ it('lets a header without an end hide only what a key could fill', async () => {
   const forged = addDirectory(root, { log: `${filler}GET /${keyLines[0]}\n${filler}needle\n` });
   expect(await searchContents(engine, forged, { pattern: 'needle' })).toMatchObject({
     printed: [`log:${2 * FILLER_LINES + 2}:needle`],
+    skips: ['secret log'],
+  });
+});
+
+it.each([
+  `ERROR expected ${keyLines[0]} but got nothing`,
+  `ERROR no "${keyLines[0]}" In this file`,
+  `ERROR a key must start with ${keyLines[0]}`,
+  `ERROR put it between ${keyLines[0]} and ${keyLines.at(-1)}`,
+  `ERROR in: if (text.startsWith('${keyLines[0]}'))\nelse`,
+  'ERROR cannot read PuTTY-User-Key-File-3: ssh-rsa',
+])('reads all of a log that only says %j', async (mention) => {
+  const entries = `${mention}\n${`ERROR in /api/orders, request ${'0f'.repeat(32)}\n`.repeat(20)}`;
+  const deep = filler + entries;
+  const logs = addDirectory(root, { small: entries, top: entries + filler, deep, gzip: gzipSync(deep) });
+  for (const encoding of [undefined, 'gbk']) {
+    const { state, details } = await searchContents(engine, logs, { pattern: 'error', count: true, encoding });
+    expect([state, Object.values(details).map(({ matchCount }) => matchCount)]).toEqual(['complete', [21, 21, 21, 21]]);
+  }
+  expect((await download(`${logs}/deep`)).bytes.length).toBe(deep.length);
+});
+
+it('withholds a key wherever reading is cut between its header and its body', async () => {
+  const logged = `a mention of ${keyLines[0]}\n${key.replace(/^(?=.)/gm, '[main] ')}`;
+  const padded = Array.from({ length: 12 }, (_, step) =>
+    logged.replace('[main]', `${'.'.repeat(1_880 + 16 * step)}$&`),
+  );
+  const logs = addDirectory(root, { log: filler + padded.join('filler\n'.repeat(10_000)) });
+  expect(await searchContents(engine, logs, { pattern: keyLines[1]! })).toMatchObject({
+    hits: [],
     skips: ['secret log'],
   });
 });

@@ -1,8 +1,7 @@
 import type { Preview, PreviewTask } from '@fleetfind/contracts';
 import type { AccessPolicy } from '../access/access-policy';
+import { LONGEST_KEY_BYTES, mayHoldKey } from '../access/private-keys';
 import { Refusal } from '../access/refusal';
-import { mayHoldKey } from '../access/secret-contents';
-import { LONGEST_KEY_BYTES } from '../content/reading/key-mask';
 import { countNewlines, NEWLINE } from '../content/reading/line-blocks';
 import { showLine } from '../content/reading/shown-text';
 import { stepBack } from '../content/reading/step-back';

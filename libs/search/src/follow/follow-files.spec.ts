@@ -165,5 +165,8 @@ it('withholds a private key that is written to a long log, though it began befor
   await settle();
   appendFileSync(log, `third\n${footer}after\n`);
   const { texts, skipped } = await stop();
-  expect([texts, skipped]).toEqual([['between', 'after'], [{ reason: 'secret', count: 1, samples: [log] }]]);
+  expect([texts, skipped]).toEqual([
+    ['between', header!.trim(), 'after'],
+    [{ reason: 'secret', count: 1, samples: [log] }],
+  ]);
 });

@@ -1,11 +1,11 @@
 import type { Hit, Match } from '@fleetfind/contracts';
 import { setTimeout as delay } from 'node:timers/promises';
+import { LONGEST_KEY_BYTES } from '../access/private-keys';
 import { LineScan } from '../content/line-scan';
 import { MatchBatch } from '../content/match-batch';
 import type { Matcher } from '../content/matching/matcher';
 import { converterFrom } from '../content/reading/encodings';
 import { dataChunks, HEAD_BYTES } from '../content/reading/file-chunks';
-import { LONGEST_KEY_BYTES } from '../content/reading/key-mask';
 import { countNewlines, NEWLINE, type Block } from '../content/reading/line-blocks';
 import { LineReader } from '../content/reading/line-reader';
 import { stepBack } from '../content/reading/step-back';

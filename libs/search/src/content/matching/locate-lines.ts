@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { KEY_MARKS } from '../../access/secret-contents';
+import { KEY_MARKS } from '../../access/private-keys';
 import type { LinePlace } from '../reading/text-file';
 import { startRipgrep } from './ripgrep';
 

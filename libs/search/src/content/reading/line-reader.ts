@@ -1,12 +1,12 @@
 import { Refusal } from '../../access/refusal';
-import { holdsKey } from '../../access/secret-contents';
+import { holdsKey } from '../../access/private-keys';
 import { bomLength, converterFrom } from './encodings';
 import type { Chunk } from './file-chunks';
 import { KeyMask } from './key-mask';
 import { LineAssembler, type Block } from './line-blocks';
 
-/** More than it takes to tell a key's header. */
-const OVERLAP_BYTES = 256;
+/** More than it takes to get from a key's header to the key. */
+const OVERLAP_BYTES = 16 * 1024;
 
 /** How one file's bytes are to be read. */
 export interface Reading {
