@@ -19,6 +19,15 @@ function refuseChoice(clauses: Clause[]): void {
   if (first >= 0 && clauses.slice(first).some(({ text }) => text === '就是')) throw new Refusal('either', '不是…就是');
 }
 
+/** In "skip what is in /srv/old and *.bak", the last name may be sought or skipped. */
+function refuseOpenExclusion(clauses: Clause[]): void {
+  for (const [at, { name, text }] of clauses.entries()) {
+    const [earlier, link] = [clauses[at - 2], clauses[at - 1]];
+    if (name?.isBare && link && isAnd(link) && earlier?.fields?.exclude && /^(?:and|和|与|跟|以及)$/i.test(link.text))
+      throw new Refusal('conflict', text);
+  }
+}
+
 /** Whether two things to find, with these clauses between them, are alternatives. */
 function areListed(one: NameTest, other: NameTest, between: Clause[]): boolean {
   // Side by side, as in "gz logs" or sql 的 gz, one word narrows the other.
@@ -34,6 +43,7 @@ function areListed(one: NameTest, other: NameTest, between: Clause[]): boolean {
 export function coordinate(clauses: Clause[]): Clause[] {
   refuseTwoSets(clauses);
   refuseChoice(clauses);
+  refuseOpenExclusion(clauses);
   const joined: Clause[] = [];
   for (const clause of clauses) {
     const { name, text } = clause;

@@ -1,6 +1,6 @@
 const HEADING =
-  `(?:step|task|example|exercise|question|q|tips?|todo|goal|want|wanted|needed|request|usage|purpose|tl;dr|
-  [范範示举实]?例子?|[练練][习習]|需求|作用|功能|说明|场景|常用|用法|问题?|题目|任务|目标|技巧|提示|步骤)`.replace(
+  `(?:step|task|example|exercise|question|answer|q|tips?|todo|goal|want|wanted|needed|request|usage|purpose|tl;dr|
+  [范範示举实]?例子?|[练練][习習]题?|习题|备忘|小技巧|需求|作用|功能|说明|场景|常用|用法|问题?|题目|任务|目标|技巧|提示|步骤)`.replace(
     /\s/g,
     '',
   );

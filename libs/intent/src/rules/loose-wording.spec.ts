@@ -286,3 +286,23 @@ describe('rarer ways to bound and to leave out', () => {
     '/studio 下每个目录里最大的文件',
   ]);
 });
+
+describe('conditions that are easily cut short', () => {
+  expectQueries([
+    ['*.ics, skipping hidden files and "*.old.ics" files', { names: ['*.ics'], exclude: ['.*', '*.old.ics'] }],
+    ['*.ics except vendor and hidden files', { names: ['*.ics'], exclude: ['vendor', '.*'] }],
+    ['*.kt, skip dist and .gradle', { names: ['*.kt'], exclude: ['dist', '.gradle'] }],
+    ['list /studio without the .mp4s', { paths: ['/studio'], exclude: ['*.mp4'] }],
+    ['*.ics that are past 3 weeks old', { names: ['*.ics'], modifiedBefore: '3w' }],
+    ['names beginning "rota" and finishing ".ics"', { names: ['rota*.ics'] }],
+    ['which one of the files in /cal is the smallest', { paths: ['/cal'], sort: 'smallest', limit: 1 }],
+    ['the latest-modified file in /cal', { paths: ['/cal'], sort: 'newest', limit: 1 }],
+    ['symlinks in /cal at the earliest', { paths: ['/cal'], type: 'symlink' }],
+    [
+      'files with rwx for the owner and read permission for the group, and none for others',
+      { perm: { mode: '0740', match: 'exact' } },
+    ],
+    ['/cal里有Overlap found的', { paths: ['/cal'], content: { pattern: 'Overlap found' } }],
+  ]);
+  expectDeclined('inexpressible', ['/dev 下有哪些块设备', 'files in /cal except the vendor directory and *.ics']);
+});

@@ -11,6 +11,8 @@ export interface Reading {
   end: number;
   cost: number;
   value: unknown;
+  /** How a term was matched. One that was read straight from the atoms has only the place where it starts. */
+  trail?: Trail;
 }
 
 export const NONE: readonly Reading[] = [];

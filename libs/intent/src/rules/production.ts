@@ -156,7 +156,7 @@ export function term<Term extends keyof Terms>(
       const readings: Reading[] = [];
       for (const trail of trails) {
         const value = trail.at > at ? build(new Match(sentence, at, trail)) : undefined;
-        if (value !== undefined) readings.push({ symbol, end: trail.at, cost: trail.cost, value });
+        if (value !== undefined) readings.push({ symbol, end: trail.at, cost: trail.cost, value, trail });
       }
       return readings;
     },
@@ -173,7 +173,8 @@ export function scanned<Term extends keyof Terms>(
     read(sentence, at) {
       const atom = sentence.atoms[at];
       const found = atom && scan(atom, at, sentence);
-      return found ? [{ symbol, end: found.end ?? at + 1, cost: found.cost ?? 0, value: found.value }] : NONE;
+      if (!found) return NONE;
+      return [{ symbol, end: found.end ?? at + 1, cost: found.cost ?? 0, value: found.value, trail: startAt(at, 0) }];
     },
   };
 }

@@ -50,8 +50,10 @@ function labelled(m: Match): Meaning | undefined {
   if (mayBeGlob && (m.has('forced') || sought(m).items[0]?.text.startsWith('*'))) return undefined;
   // "Call" and "value" are labels only after a verb; "on call here" gives no text.
   const isWeak =
-    m.has('TEXT') && !m.has('WITH', 'MATCH', 'FOR') && !/word|string|text|phrase|字|词|文本/.test(m.word('TEXT'));
-  return isWeak && (m.has('forced') || sought(m).items.some(isBareChinese)) ? undefined : holding(m);
+    m.has('TEXT') &&
+    !m.has('WITH', 'MATCH', 'FOR') &&
+    !/word|string|text|phrase|字(?!符$|段)|词|文本/.test(m.word('TEXT'));
+  return isWeak && (m.has('forced') || isOrdinary(m) || sought(m).items.some(isBareChinese)) ? undefined : holding(m);
 }
 
 function loose(m: Match): Meaning | undefined {
@@ -77,7 +79,9 @@ export const CONTENTS = [
             content: { without: sought(m).items[0]?.text },
             fault: sought(m).items.length > 1 ? 'inexpressible' : undefined,
           }
-        : holding(m),
+        : m.has('FOR') && m.isFollowedBy('FILE')
+          ? undefined
+          : holding(m),
   ),
   clause(
     `(NOT? (WITH | MATCH | FOR) | NOT)? !(&TEXT KIND) ${LABEL}+ !POSSESSIVE MATCH? (${SOUGHT} | path) TEXT?`,

@@ -2,7 +2,7 @@ import type { Meaning } from '../meaning';
 import { globOfValue, globsOfPart, isKnownEnding } from '../name-globs';
 import { clause, term, type Match } from '../production';
 import { COUNTABLE } from '../vocabulary/file-kinds';
-import { ITS_NAME, LABELLED } from './notation';
+import { ITS_NAME, JOIN, LABELLED } from './notation';
 import { isDescriptive } from './values';
 import { endsInClause } from './commas';
 import { given } from './name-tests';
@@ -12,6 +12,9 @@ const AFTER = `(FILE | ${FOLDER})? INSIDE? FILE? (AND (SUBDIRS | CONTENT))?`;
 const LEAD = '(SHOW | FIND | SEARCH | RECURSIVE &IN | FILLER)? (FILE | CONTENT | PATH &IN)? (FILLER? IN)?';
 const NOT_LEAD = '(SHOW | FIND | SEARCH | FILLER)? FILE?';
 const MORE = `(COMMA? (AND | OR) &(THOSE | FILE | ${FOLDER}) ${LEAD} skipped)*`;
+
+/** Directories that build tools make, which look like endings. */
+const TOOL_FOLDER = /^\.(?:gradle|terraform|tox|next|nuxt|mvn|cargo|npm|yarn)$/;
 
 const excluded = (globs: string[]): Meaning => ({ fields: { exclude: globs } });
 
@@ -34,7 +37,8 @@ function plainNames(m: Match): string[] | undefined {
   if (values.some((value) => isDescriptive(value) && /(?:ed|ing|ble|ous)$/.test(value.text)) && !m.has('DIR'))
     return undefined;
   const texts = values.map(({ text }) => text.replace(/^\.\/|\/$/g, ''));
-  return m.has('DIR', 'DIRS', 'SUBDIRS') ? texts : texts.flatMap(globsOfWord);
+  if (m.has('DIR', 'DIRS', 'SUBDIRS')) return texts;
+  return texts.flatMap((text) => (TOOL_FOLDER.test(text) && !m.has('FILE') ? text : globsOfWord(text)));
 }
 
 function partButNotPart(m: Match): Meaning | undefined {
@@ -69,6 +73,21 @@ export const EXCLUSIONS = [
     (m) => m.get('names').globs,
   ),
   term('skipped', 'values (THESE_SEVERAL | count) (DIR | DIRS) INSIDE?', plainNames),
+  term(
+    'skipped',
+    `HIDDEN (FILE | DIR | DIRS)? COMMA? (AND | OR) skipped`,
+    (m) => (/[,，](?! ?(?:and|or) )/.test(m.text) ? undefined : ['.*', ...m.get('skipped')]),
+    -0.1,
+  ),
+  term(
+    'skipped',
+    `(names | values) (FILE | DIR | DIRS)? ${JOIN} HIDDEN (FILE | DIR | DIRS)?`,
+    (m) => {
+      const globs = m.has('names') ? m.get('names').globs : plainNames(m);
+      return globs && m.has('AND', 'OR') ? [...globs, '.*'] : undefined;
+    },
+    0.2,
+  ),
   term('skipped', 'DIR_NAME !FILE', (m) => [m.text]),
   term('skipped', 'LOGS FILE?', () => ['*.log']),
 

@@ -116,7 +116,9 @@ export const HOSTS = [
     `&START value (${JOIN} value)* POSSESSIVE? &(COLON | ARROW | path)`,
     (m) => {
       const words = named(m);
-      const isPlaced = words.every((word) => MAY_BE_HOST.test(word) && !word.includes('.'));
+      // Without a number, a hyphenated word before a path may be a verb, as in "re-sync /srv".
+      const isShaped = (word: string): boolean => /[\d*]/.test(word) || !m.isFollowedBy('path') || m.has('POSSESSIVE');
+      const isPlaced = words.every((word) => MAY_BE_HOST.test(word) && !word.includes('.') && isShaped(word));
       return isPlaced ? on(words) : undefined;
     },
     0.9,

@@ -45,6 +45,16 @@ export const NAME_TESTS = [
   term('fileName', '!EXTENSION literal', (m) =>
     isFileName(m.get('literal').text) ? globOfValue(m.get('literal').text) : undefined,
   ),
+  // "The .mp4s" are several, and have no s in their names.
+  term(
+    'fileName',
+    'literal',
+    (m) => {
+      const ending = m.isPrecededBy('THE', 'ALL') && /^(\.\w{3,})s$/.exec(m.text)?.[1];
+      return ending && isKnownEnding(`*${ending}`) && !isKnownEnding(`*${m.text}`) ? globOfValue(ending) : undefined;
+    },
+    -0.2,
+  ),
   term('fileName', 'FILENAME', (m) => ({ part: 'whole', globs: [m.text] })),
   term(
     'fileName',
@@ -99,6 +109,7 @@ export const NAME_TESTS = [
   ),
   term('name', `${ITS_NAME}? STARTS !(NAME &(END | STOP | AND) | OUTPUT) AT_START? ${PIECE}`, part('prefix')),
   term('name', `${ITS_NAME}? (BY | WITH)? ${LABELLED} ${GIVEN} AT_START ${IN_NAME}?`, part('prefix')),
+  term('name', `${ITS_NAME}? BEGINNING !GLUE &literal values`, part('prefix')),
   term('name', `${ITS_NAME}? ENDS ${PIECE}`, part('suffix')),
   term('name', `${ITS_NAME}? (BY | WITH)? ${LABELLED} !NAME ${GIVEN} AT_END ${IN_NAME}?`, part('suffix')),
   term('name', `${BEFORE_EXTENSION} EXT (AS | LIKE | WITH)? ${GIVEN} TEXT? AT_END?`, part('extension')),

@@ -161,8 +161,14 @@ export const PERMISSIONS = [
   ),
   clause('grant COMMA? (BUT | AND) NOT (BY | FOR) people', (m) => {
     const grant = m.get('grant');
-    const rights = rightsIn(grant.bits);
-    return { grant, fields: { not: { perm: { mode: octal((rights * 0o111) & m.get('people').bits), match: 'any' } } } };
+    const { bits } = m.get('people');
+    // "Not for others" denies them the rights just named, and "none for others" every right.
+    const isTotal = /^no(?:ne|thing)$/.test(m.word('NOT'));
+    const denied = isTotal ? bits : (rightsIn(grant.bits) * 0o111) & bits;
+    return {
+      grant: isTotal ? { ...grant, classes: grant.classes | bits } : grant,
+      fields: { not: { perm: { mode: octal(denied), match: 'any' } } },
+    };
   }),
   clause('FULL (PERM+ | &(OPEN mode))', { fields: { perm: { mode: '0777', match: 'exact' } } }),
   clause('SPECIAL PERM* (TO ROOT | DASH? ROOT (PROGRAMS | &FILE))', (m) => ({

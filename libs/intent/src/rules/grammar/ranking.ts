@@ -3,7 +3,7 @@ import type { Meaning } from '../meaning';
 import { clause, type Match } from '../production';
 
 const limited = (m: Match): Meaning => ({ fields: { limit: m.get('count') } });
-const ABOUT = '(MODIFIED | CREATED | SIZE)? TIME?';
+const ABOUT = '(DASH? (MODIFIED | CREATED | SIZE))? TIME?';
 
 function ranked(m: Match): Meaning | undefined {
   const sort = m.word('SORT') as Sort;
@@ -58,6 +58,7 @@ export const RANKING = [
   clause('EXTREME (THOSE | FILE)? FIRST', (m) => ({ fields: { sort: m.word('EXTREME') as Sort } })),
   clause('SIZE TOP count', (m) => ({ fields: { sort: 'largest', limit: m.get('count') } })),
   clause('&TOP_RANKED TOP count', (m) => ({ ...limited(m), cue: 'top' }), 1.05),
+  clause('WHICH_ONE OF', { cue: 'one' }, 0.2),
   clause('BIG', { cue: 'big' }, 2),
   clause('SMALL', { cue: 'small' }, 2),
   clause(

@@ -114,6 +114,7 @@ export const TIMES = [
   ),
   term('span', 'WITHIN? RECENT TIME_UNIT AND HALF', (m) => ({ after: ageOf(1.5, m.word('TIME_UNIT')) })),
   term('span', 'NOT BELOW number (BUT | AND) NOT ABOVE number TIME_UNIT (AGO | OLD)?', agesBetween),
+  term('span', 'REACHING age OLD', (m) => ({ before: m.get('age') })),
   term('span', 'age OLDER &(END | STOP | COMMA | IN)', (m) => ({ before: m.get('age') })),
   term('span', 'WITHIN TIME_UNIT', (m) =>
     /^within the/i.test(m.text) ? { after: ageOf(1, m.word('TIME_UNIT')) } : undefined,

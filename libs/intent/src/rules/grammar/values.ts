@@ -72,6 +72,26 @@ function latinPhrase(start: number, sentence: Sentence): number {
   return end > start + 1 ? end : start;
 }
 
+/** Amid Chinese, a run of English that opens with a capital is quoted from somewhere, whatever its words. */
+function quotationAmidChinese(start: number, sentence: Sentence): number {
+  const { atoms } = sentence;
+  const first = atoms[start];
+  if (
+    atoms[start - 1]?.kind !== 'han' ||
+    !first ||
+    !/^[A-Z][a-z]+$/.test(first.text) ||
+    !isOpen(first, start, sentence)
+  )
+    return start;
+  let end = start + 1;
+  while (
+    /^[a-z]+$/.test(atoms[end]?.text ?? '') &&
+    !sentence.isAt(end, 'FILE', 'DIR', 'DIRS', 'LOGS', 'KIND', 'EXTENSION', 'OR')
+  )
+    end++;
+  return end > start + 1 && sentence.isAt(end, 'POSSESSIVE', 'TEXT', 'COMMA', 'END') ? end : start;
+}
+
 /** A comma also parts clauses, so it joins only values of one sort. */
 function listOf(m: Match): ValueList | undefined {
   const items = m.all('value', 'forced', 'phrase');
@@ -113,7 +133,7 @@ export const VALUES = [
       : whole(atom, at, /^[a-z]/.test(atom.text) ? 3 : 2),
   ),
   scanned('phrase', (_, at, sentence) => {
-    const end = latinPhrase(at, sentence);
+    const end = Math.max(latinPhrase(at, sentence), quotationAmidChinese(at, sentence));
     return end > at ? { value: { text: sentence.text(at, end), quoted: false }, end, cost: 0.25 } : undefined;
   }),
   term('phrase', 'MESSAGE', (m) => ({ text: m.text, quoted: false })),

@@ -1,3 +1,5 @@
+import { NEAR_MISSES } from './near-misses';
+
 /** Words of this length or more are repaired, along with the short ones that requests are full of. */
 const LONG = 7;
 const SHORT = new Set(
@@ -19,21 +21,6 @@ const SLIPS = new Map(
       const [word = '', ...slips] = entry.split(' ');
       return slips.map((slip) => [slip, word] as const);
     }),
-);
-/** Real words that happen to lie a slip away from a repairable one. */
-const REAL = new Set(
-  `filed filer fills fines fires fails holder fodder houses yours strong spring sting staring stating starring
-   patching marching modifier changer charged chanced remote removed deleted expect excerpt witch hinder loader logger
-   lager ledger digger currency mending enduring prevent preset parent pretend labels nailed lasting linking unread
-   errands formal sister smelled container containers replaced renamed truncated installed restarted destroyed
-   uploads extracted rotated disabled upgraded unreadable unwritable executor producer selector collector
-   product products exported imported imports reported session sessions message timeout
-   paint point pint printer caller celled culled grout grump order odder never newest weeds works mouths moths
-   bites bates elder editor whale whore otter outer blow bellow hiving saving march mitch math patch nodes
-   notes whee were three theme thee hose ever very abort shout white wrote writer stocky stick death lives
-   links lanes limes likes liens owner owed stars stats status beings belongs license sampled parsing expected enable readme internal included
-   third settings discord locale consumer fastest stat fixes waiting variant copying lots storing states styling star
-   member exits direction changelog linting falling distinct smart thought folded exited compute`.split(/\s+/),
 );
 
 const UNMISTAKABLE = 'subdirectories subdirectory directories directory permissions permission extension'.split(' ');
@@ -75,7 +62,7 @@ export class Speller {
   }
 
   corrected(typed: string): string | undefined {
-    if (SLIPS.has(typed) || !/^[a-z]{4,18}$/.test(typed) || REAL.has(typed)) return SLIPS.get(typed);
+    if (SLIPS.has(typed) || !/^[a-z]{4,18}$/.test(typed) || NEAR_MISSES.has(typed)) return SLIPS.get(typed);
     const once = typed.length > 4 ? withoutOneLetter(typed) : [];
     const twice = typed.length >= 8 && /^[dspe]/.test(typed) ? once.flatMap(withoutOneLetter) : [];
     return (
