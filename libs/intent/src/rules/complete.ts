@@ -7,7 +7,20 @@ import { CONFIGURATION } from './vocabulary/file-kinds';
 /** Where timestamped lines live: logs as they are written, and as rotation leaves them. */
 const LIVE_LOGS = ['*.log', '*_log', '*.out', 'messages', 'secure', 'syslog'];
 const ROTATED_LOGS = ['*.log.*', '*.log-*', '*_log-*', 'messages-*', 'secure-*', 'syslog.*'];
+const IN_ETC = /^\/etc(?:\/|$)/;
 const HOLDINGS_SIZE = 100 * 1024 ** 2;
+
+const NAMES_LOGS = /log|\.out\b|messages|secure/i;
+
+/** Whether a time that follows up on this search is that of its lines. It replaces a time that the search had. */
+function isTimedByLines({ content, modifiedAfter, modifiedBefore, names, paths }: Query): boolean {
+  if (!content || (modifiedAfter ?? modifiedBefore)) return false;
+  if (content.since ?? content.until) return true;
+  // Only logs have timestamped lines.
+  return names
+    ? [...names, ...(paths ?? [])].some((each) => NAMES_LOGS.test(each))
+    : !paths?.every((path) => IN_ETC.test(path));
+}
 
 function placeTimes({ query, content, cues, nouns, openTimes }: Draft, searchesLines: boolean): void {
   const speaksOfFiles = nouns.has('file') || (cues.has('holding') && Boolean(query.names));
@@ -43,7 +56,7 @@ function widenLogs({ query, content, cues }: Draft): void {
 /** Everything in /etc is configuration, whatever its name ends in. */
 function widenConfiguration({ query, content }: Draft): void {
   const isAllKinds = query.names?.join(' ') === CONFIGURATION;
-  if (isAllKinds && content.pattern && query.paths?.every((path) => /^\/etc(?:\/|$)/.test(path))) delete query.names;
+  if (isAllKinds && content.pattern && query.paths?.every((path) => IN_ETC.test(path))) delete query.names;
 }
 
 function placeCounting({ query, content, cues }: Draft, searchesLines: boolean): void {
@@ -93,8 +106,7 @@ export function complete(draft: Draft, base: Query | undefined, message: string)
   const { query, content, cues, action } = draft;
   placeComplaint(draft);
   const searchesLines = Boolean(content.pattern ?? base?.content);
-  // A new time replaces the one that the last search had.
-  placeTimes(draft, searchesLines && (Boolean(content.pattern) || !(base?.modifiedAfter ?? base?.modifiedBefore)));
+  placeTimes(draft, Boolean(content.pattern) || (base !== undefined && isTimedByLines(base)));
   placeSubject(draft);
   if (!base) widenLogs(draft);
   widenConfiguration(draft);

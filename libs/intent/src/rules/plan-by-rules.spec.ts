@@ -220,6 +220,22 @@ describe('follow-ups', () => {
     { previous },
   );
 
+  it.each([
+    [{ names: ['*.conf'] }, 'files'],
+    [{ paths: ['/etc/nginx'] }, 'files'],
+    [{ names: ['*.log'], modifiedAfter: '1d' }, 'files'],
+    [{ names: ['*.log'] }, 'lines'],
+    [{ paths: ['/var/log'], names: ['app*'] }, 'lines'],
+    [{ paths: ['/srv'] }, 'lines'],
+  ])('after a search for text in %j, takes a time for that of the %s', (search, timed) => {
+    const content = { pattern: 'listen' };
+    expect(planByRules('改成最近9天', { ...context, previous: { ...search, content } }).query).toEqual(
+      timed === 'files'
+        ? { ...search, content, modifiedAfter: '9d' }
+        : { ...search, content: { ...content, since: '9d' } },
+    );
+  });
+
   it('applies a bare action to the last search, and leaves that search as it was', () => {
     const frozen = Object.freeze({ ...previous });
     expect(planByRules('导出', { ...context, previous: frozen })).toEqual({
