@@ -1,9 +1,10 @@
 import { FLEETFIND, type TestFleet } from '@fleetfind/testkit';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { createHash, randomBytes } from 'node:crypto';
-import { appendFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
 import { megabytes } from '../harness/process-use';
-import { race, type Runner } from '../harness/race';
+import { median, percentile, race, type Runner } from '../harness/race';
 import { oneHost, withFleet, type Suite } from '../harness/suite';
 import type { Row } from '../harness/table';
 import { search, send } from '../harness/timed-search';
@@ -114,9 +115,27 @@ async function download(fleet: TestFleet, file: string): Promise<Row[]> {
   ];
 }
 
+/** The manual's examples, each asked once of a gateway that has planned nothing yet. */
+async function planning(fleet: TestFleet): Promise<Row[]> {
+  const tables = readFileSync('docs/asking.md', 'utf8')
+    .split(/^## /m)
+    .find((part) => part.startsWith('What you can say'));
+  const times: number[] = [];
+  for (const [, message] of tables?.matchAll(/(?<=^\|.*)`([^`]+)`(?=,| +\|)/gm) ?? []) {
+    const started = performance.now();
+    await text(await send(fleet, '/api/plan', { message }));
+    times.push(performance.now() - started);
+  }
+  return [
+    { case: `Planning ${times.length} requests over HTTP: median`, ours: median(times), unit: 'ms', atMost: 5 },
+    { case: 'The same, 95th percentile', ours: percentile(times, 0.95), unit: 'ms', atMost: 5 },
+  ];
+}
+
 export const interfaces: Suite = (data) => {
   const [tree, files] = [data.million, data.scratch('download')];
   return withFleet(oneHost(tree, files), async function* (fleet) {
+    yield planning(fleet);
     yield download(fleet, `${files}/random.bin`);
     yield throughCli(fleet, tree);
     yield throughMcp(fleet, tree);
