@@ -130,7 +130,7 @@ export class EngineClient implements Engine {
         inTurn(async () => {
           if (!signal.aborted || endOfAbort(signal) === 'timeout') await receiver.take(message.delivery);
           if (!hasResult) child.send({ type: 'ack', id });
-          sweepAfter(message.delivery);
+          if ('batch' in message.delivery) sweepAfter(message.delivery);
         });
       } else if (message.type === 'scanned') receiver.scanned?.(message.count);
       else if (message.type === 'following') inTurn(() => receiver.following?.());
