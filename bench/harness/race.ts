@@ -44,10 +44,12 @@ export function expectSameLines(ours: string[], theirs: string[]): void {
   }
 }
 
-/** A first round warms everything and checks the answers. Then the runners take turns, so that noise hits all alike. */
-export async function race({ case: name, ours, peers, check = expectSameLines, runs = 5 }: Race): Promise<Row[]> {
+type Times = Map<Peer | 'ours', number[]>;
+
+/** Apart from the timed rounds, during which this process would otherwise keep collecting around the answers. */
+async function checkAnswers({ case: name, ours, peers, check = expectSameLines }: Race): Promise<Times> {
   const answer = (await ours()).answer();
-  const times = new Map<Peer | 'ours', number[]>([['ours', []]]);
+  const times: Times = new Map([['ours', []]]);
   for (const peer of peers) {
     const lap = await peer.run();
     times.set(peer, peer.once ? [lap.ms] : []);
@@ -57,6 +59,13 @@ export async function race({ case: name, ours, peers, check = expectSameLines, r
       throw new Error(`${name}, against ${peer.name}`, { cause });
     }
   }
+  return times;
+}
+
+/** A first round warms everything and checks the answers. Then the runners take turns, so that noise hits all alike. */
+export async function race(spec: Race): Promise<Row[]> {
+  const { case: name, ours, peers, runs = 5 } = spec;
+  const times = await checkAnswers(spec);
   for (let round = 0; round < runs; round++) {
     times.get('ours')!.push((await ours()).ms);
     for (const peer of peers) if (!peer.once) times.get(peer)!.push((await peer.run()).ms);
