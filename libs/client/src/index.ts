@@ -18,4 +18,4 @@ export type { TurnPart, TurnState } from './turn-state';
 export type { Connection, TurnSource, TurnStream } from './turn-stream';
 export { timeBars } from './time-bars';
 export type { TimeBar } from './time-bars';
-export { inTimeOrder, timeOf } from './timeline';
+export { inTimeOrder } from './timeline';

@@ -1,8 +1,6 @@
 import { byText } from './by-text';
 import type { FoundLine } from './search-state';
 
-export const timeOf = ({ time }: FoundLine): number | undefined => time;
-
 const LAST = Number.MAX_SAFE_INTEGER;
 
 /** Merges the lines of all hosts. The lines of one entry stay together, and lines with no time come last. */

@@ -1,4 +1,4 @@
-import { inTimeOrder, timeBars, timeOf, type FoundLine, type TimeBar } from '@fleetfind/client';
+import { inTimeOrder, timeBars, type FoundLine, type TimeBar } from '@fleetfind/client';
 import { X } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { useFormat } from '../i18n/format';
@@ -20,7 +20,7 @@ export function TimelineView({ search: newest, running, openFile }: SearchViewPr
   const { lines, bars, untimed, dropped, cut } = useMemo(() => {
     // Followed lines stay as they came, so that nothing moves under the reader.
     const lines = follow ? [...search.lines] : inTimeOrder(search.lines);
-    const times = lines.map(timeOf).filter((time) => time !== undefined);
+    const times = lines.flatMap(({ time }) => time ?? []);
     const dropped = search.lineCount > lines.length;
     const cut = !follow && search.hits.some(({ moreMatches }) => moreMatches);
     return { cut, lines, bars: timeBars(times, format.exactTime), untimed: lines.length - times.length, dropped };

@@ -1,4 +1,4 @@
-import { toBytePath, type BytePath } from '../paths/byte-path';
+import { escapeBytes, toBuffer, toBytePath, type BytePath } from '../paths/byte-path';
 import { Glob } from './glob';
 import { ANY_RUN } from './glob-tokens';
 import {
@@ -29,8 +29,6 @@ function literalsOf(glob: Glob): string[] {
   return runs;
 }
 
-const escapeBytes = (bytes: string): string => Buffer.from(bytes, 'latin1').toString('hex').replace(/../g, '\\x$&');
-
 /** Picks entries by name and type: first by signature, then by a literal, and last by the globs themselves. */
 export class NameFilter {
   private readonly names: Glob[];
@@ -48,7 +46,7 @@ export class NameFilter {
     this.hashes = literals.length ? literals.map((runs) => [...runs.flatMap(hashesOf), ...ofType]) : [ofType];
     const longest = literals.map((runs) => runs.reduce((best, run) => (run.length > best.length ? run : best)));
     if (longest.length && longest.every((run) => run !== '' && run !== '\0')) {
-      this.literal = new RegExp(longest.map(escapeBytes).join('|'), caseSensitive ? 'g' : 'gi');
+      this.literal = new RegExp(longest.map(toBuffer).map(escapeBytes).join('|'), caseSensitive ? 'g' : 'gi');
     }
   }
 

@@ -20,6 +20,11 @@ export function toBuffer(path: BytePath): Buffer {
   return Buffer.from(path, 'latin1');
 }
 
+/** A regular expression for these bytes, in text with one character a byte. */
+export function escapeBytes(bytes: Buffer): string {
+  return bytes.toString('hex').replace(/../g, '\\x$&');
+}
+
 /** For showing: bytes that are not UTF-8 become U+FFFD. */
 export function toText(path: BytePath): string {
   return isAscii(path) ? path : toBuffer(path).toString();

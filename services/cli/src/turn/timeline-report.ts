@@ -1,4 +1,4 @@
-import { inTimeOrder, timeBars, timeOf } from '@fleetfind/client';
+import { inTimeOrder, timeBars } from '@fleetfind/client';
 import { print, tell } from '../terminal/output';
 import { bar, localTime } from '../terminal/table';
 import { HitText } from './hit-text';
@@ -9,7 +9,7 @@ export const reportTimeline: Report = async ({ lines, query }, { look, flags }) 
   for (const line of inTimeOrder(lines)) text.addLines({ ...line, matches: [line.match] }, query);
   text.endFile();
   await print(text.take());
-  const times = lines.flatMap((line) => timeOf(line) ?? []);
+  const times = lines.flatMap(({ time }) => time ?? []);
   if (times.length < lines.length) tell(`${lines.length - times.length} lines have no time, and come last.`, 'yellow');
   if (flags.quiet) return;
   const bars = timeBars(times, localTime, 12);

@@ -1,11 +1,9 @@
-import { isAscii } from '../../paths/byte-path';
+import { escapeBytes, isAscii } from '../../paths/byte-path';
 import { toGb18030 } from '../reading/encodings';
 import { NeedleSamples } from './needle-samples';
 
 /** Letters that fold to another than their upper or lower case. */
 const THIRD_FORMS: Record<string, string> = { σ: 'ς', μ: 'µ' };
-
-const escapeBytes = (bytes: Buffer): string => bytes.toString('hex').replace(/../g, '\\x$&');
 
 function formsOf(character: string, caseSensitive: boolean): string[] {
   if (caseSensitive) return [character];

@@ -1,8 +1,6 @@
-import type { SearchReport, TotalsEvent } from '@fleetfind/contracts';
+import { isWithin, type SearchReport, type TotalsEvent } from '@fleetfind/contracts';
 
 type Directory = NonNullable<SearchReport['fullestDirectory']>;
-
-const isBelow = (path: string, start: string): boolean => start === '/' || path.charAt(start.length) === '/';
 
 /** Ties go to the larger, then by host, so that the answer does not depend on which host was quicker. */
 const isFuller = (one: Directory, other: Directory): boolean =>
@@ -19,7 +17,7 @@ export class FullestDirectory {
     for (const row of rows) {
       starts = starts.filter((start) => row.path.startsWith(start));
       const directory = { host, ...row };
-      if (!starts.some((start) => isBelow(row.path, start))) starts.push(row.path);
+      if (!starts.some((start) => isWithin(row.path, start))) starts.push(row.path);
       else if (row.files > 0 && (!this.found || isFuller(directory, this.found))) this.found = directory;
     }
     this.starts.set(host, starts);
